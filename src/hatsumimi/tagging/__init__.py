@@ -1,0 +1,1 @@
+"""From morphemes to typed mentions."""

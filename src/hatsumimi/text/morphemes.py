@@ -1,0 +1,171 @@
+"""MeCab with IPADIC, a batch at a time, into flat arrays."""
+
+import re
+import threading
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import fugashi
+import ipadic
+import numpy as np
+
+from hatsumimi.text import pos
+from hatsumimi.text.characters import SPACE, SYMBOL, TABLE_SIZE, Characters, characters
+from hatsumimi.text.keys import EMPTY_KEY, extend_key
+from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.normalise import NEWLINE, decode, normalise
+
+JOINED, AFTER_SPACE, AFTER_SENTENCE, AFTER_NEWLINE = range(4)
+"""What stands between a token and the one before it. A text's first token is `AFTER_NEWLINE`."""
+
+# MeCab is quadratic on a long run of one script, so it gets pieces: whole sentences where there are any.
+_PIECE_SOFT_LIMIT, _PIECE_HARD_LIMIT = 192, 512
+# MeCab prints several times faster than Python can walk its nodes.
+_FORMAT = ' -F"%pL %h " -U"%pL %h " -E";"'
+_NEVER_A_NAME = re.compile(
+    r"https?://[!-~]+|www\.[!-~]+|pic\.twitter\.com/[!-~]+"
+    r"|@(?:[A-Za-z0-9_](?:[A-Za-z0-9_.@-]*[A-Za-z0-9_])?|(?<!\S@)[^\s@]{1,20}(?= ))"
+    r"|:(?<![A-Za-z]:)(?=[0-9_+-]{0,8}[a-z])[a-z0-9_+-]{2,40}:"
+)
+_MAILBOX = re.compile(r"[A-Za-z0-9_.+-]*\Z")
+_LONGEST_MAILBOX = 64
+_threads = threading.local()
+
+
+class Morphemes(NamedTuple):
+    """A batch of texts. Unlike in MeCab's own output, each symbol is a token by itself."""
+
+    chars: Array
+    """Normalised code points of all texts; URLs, @mentions and emoji codes are blanked with newlines."""
+    origin: Array
+    """For each of `chars`, the offset in its own text as given."""
+    first_token: Array
+    """Each text's first token, and the number of tokens."""
+    start: Array
+    """Each token's place in `chars`."""
+    end: Array
+    pos: Array
+    gap: Array
+    key: Array
+
+
+def analyse(texts: Sequence[str]) -> Morphemes:
+    chars, origin, first_char = normalise(texts)
+    joined = _blank_non_names(chars)
+    cuts = _cut_pieces(chars, first_char)
+    parse = _tagger().parse
+    printed = "".join([parse(joined[start:end]) for start, end in pairwise(cuts.tolist())])
+    digits = np.frombuffer(printed.encode(), dtype=np.uint8)
+    return Morphemes(chars, origin, *_read_tokens(digits, cuts, chars, first_char, characters()))
+
+
+def surfaces(morphemes: Morphemes) -> list[str]:
+    """Every token's normalised string; for code off the hot path."""
+    joined = decode(morphemes.chars)
+    return [joined[start:end] for start, end in zip(morphemes.start.tolist(), morphemes.end.tolist(), strict=True)]
+
+
+def _tagger() -> fugashi.GenericTagger:
+    if not hasattr(_threads, "tagger"):
+        _threads.tagger = fugashi.GenericTagger(ipadic.MECAB_ARGS + _FORMAT)
+    return _threads.tagger
+
+
+def _blank_non_names(chars: Array) -> str:
+    joined = decode(chars)
+    found = list(_NEVER_A_NAME.finditer(joined))
+    for match in found:
+        start = match.start()
+        if joined[start] == "@" and (mailbox := _MAILBOX.search(joined, max(start - _LONGEST_MAILBOX, 0), start)):
+            start = mailbox.start()
+        chars[start : match.end()] = NEWLINE
+    return decode(chars) if found else joined
+
+
+@kernel
+def _cut_pieces(chars: Array, first_char: Array) -> Array:
+    cuts = np.empty(len(first_char) + len(chars) // _PIECE_SOFT_LIMIT, np.int32)
+    cuts[0] = count = 0
+    for text in range(1, len(first_char)):
+        end = first_char[text]
+        while cuts[count] < end:
+            limit = min(end, cuts[count] + _PIECE_HARD_LIMIT)
+            cut, pause = min(limit, cuts[count] + _PIECE_SOFT_LIMIT), limit
+            while cut < limit and chars[cut - 1] != NEWLINE and chars[cut - 1] != ord("。"):
+                if chars[cut - 1] == ord("、") or chars[cut - 1] == ord(" "):
+                    pause = cut
+                cut += 1
+            count += 1
+            cuts[count] = pause if cut == limit and limit < end else cut
+    return cuts[: count + 1]
+
+
+@helper
+def script_of(code: int, script: Array) -> int:
+    return int(script[code if code < TABLE_SIZE else TABLE_SIZE - 1])
+
+
+@helper
+def _symbol_pos(code: int, pos_id: int) -> int:
+    """IPADIC knows only the full-width forms of ASCII symbols, and takes the others for nouns."""
+    if code == ord("(") or code == ord("[") or code == ord("<") or code == ord("“"):
+        return pos.OPENING_BRACKET
+    if code == ord(")") or code == ord("]") or code == ord(">") or code == ord("”"):
+        return pos.CLOSING_BRACKET
+    if ord("〈") <= code <= ord("】"):
+        return pos.OPENING_BRACKET + (code & 1)
+    if code == ord("。"):
+        return pos.FULL_STOP
+    if code == ord("、") or code == ord(","):
+        return pos.COMMA
+    return pos_id if pos.OPENING_BRACKET <= pos_id <= pos.CLOSING_BRACKET else pos.SYMBOL
+
+
+@kernel
+def _read_tokens(
+    digits: Array, cuts: Array, chars: Array, first_char: Array, table: Characters
+) -> tuple[Array, Array, Array, Array, Array, Array]:
+    first_token = np.empty(len(first_char), np.int32)
+    start, end = np.empty(len(chars), np.int32), np.empty(len(chars), np.int32)
+    pos_ids, gaps = np.empty(len(chars), np.uint8), np.empty(len(chars), np.uint8)
+    keys = np.empty(len(chars), np.uint64)
+    count = read = text = 0
+    gap = AFTER_NEWLINE
+    for piece in range(len(cuts) - 1):
+        at = cuts[piece]
+        if at == first_char[text]:
+            first_token[text] = count
+            text += 1
+        while digits[read] != ord(";"):
+            bytes_left = pos_id = 0
+            while digits[read] != ord(" "):
+                bytes_left = bytes_left * 10 + digits[read] - ord("0")
+                read += 1
+            read += 1
+            while digits[read] != ord(" "):
+                pos_id = pos_id * 10 + digits[read] - ord("0")
+                read += 1
+            read += 1
+            in_word = False
+            while bytes_left > 0:
+                code = chars[at]
+                bytes_left -= 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+                script = script_of(code, table.script)
+                if script == SPACE:
+                    gap = max(gap, AFTER_NEWLINE if code == NEWLINE else AFTER_SPACE)
+                else:
+                    if script == SYMBOL or not in_word:
+                        start[count], gaps[count], keys[count] = at, gap, EMPTY_KEY
+                        pos_ids[count] = _symbol_pos(code, pos_id) if script == SYMBOL else pos_id
+                        gap = AFTER_SENTENCE if code == ord("。") else JOINED
+                        count += 1
+                    end[count - 1] = at + 1
+                    keys[count - 1] = extend_key(keys[count - 1], chars, at, at + 1, table.folded)
+                in_word = script != SYMBOL and script != SPACE
+                at += 1
+        read += 1
+        for trailing in range(at, cuts[piece + 1]):
+            gap = max(gap, AFTER_NEWLINE if chars[trailing] == NEWLINE else AFTER_SPACE)
+    first_token[text] = count
+    return first_token, start[:count], end[:count], pos_ids[:count], gaps[:count], keys[:count]

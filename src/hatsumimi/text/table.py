@@ -1,0 +1,52 @@
+"""A compact, read-only map from keys to small numbers, at about five bytes an entry.
+
+It keeps 16 bits of each key beyond its bucket, so about one absent key in 15,000 seems present.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hatsumimi.text.native import Array, helper, kernel
+
+ABSENT = 0
+_ENTRIES_PER_BUCKET = 5
+
+
+class Table(NamedTuple):
+    buckets: Array
+    """Where each bucket starts in `entries`, and the end."""
+    entries: Array
+    """`fingerprint << 16 | value`."""
+
+    @classmethod
+    def build(cls, keys: Array, values: Array) -> "Table":
+        """Values run from 1 to 65,535. Of equal keys, the first wins."""
+        size = max(len(keys) // _ENTRIES_PER_BUCKET, 4096)
+        slots = ((keys >> 32) * np.uint64(size) >> 32) << 16 | keys >> 16 & 0xFFFF
+        slots, kept = np.unique(slots, return_index=True)
+        buckets = np.searchsorted(slots >> 16, np.arange(size + 1, dtype=np.uint64))
+        entries = (slots & 0xFFFF) << 16 | values[kept].astype(np.uint64)
+        return cls(buckets.astype(np.uint32), entries.astype(np.uint32))
+
+    def get(self, keys: Array) -> Array:
+        return _look_up_all(self, keys)
+
+
+@helper
+def look_up(table: Table, key: np.uint64) -> int:
+    bucket = np.int64((key >> np.uint64(32)) * np.uint64(len(table.buckets) - 1) >> np.uint64(32))
+    fingerprint = np.int64(key >> np.uint64(16)) & 0xFFFF
+    for at in range(table.buckets[bucket], table.buckets[bucket + 1]):
+        entry = np.int64(table.entries[at])
+        if entry >> 16 == fingerprint:
+            return int(entry & 0xFFFF)
+    return ABSENT
+
+
+@kernel
+def _look_up_all(table: Table, keys: Array) -> Array:
+    values = np.empty(len(keys), np.int32)
+    for at in range(len(keys)):
+        values[at] = look_up(table, keys[at])
+    return values
