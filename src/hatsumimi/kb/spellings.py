@@ -1,0 +1,82 @@
+"""Checking the names and readings that people give, and finding an entry by any of its spellings."""
+
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterable
+
+from hatsumimi.errors import HatsumimiError
+from hatsumimi.text.fold import fold
+
+MAX_NAME_CHARS = 255
+
+UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_TO_KATAKANA = {code: code + 0x60 for code in (*range(ord("ぁ"), ord("ゖ") + 1), ord("ゝ"), ord("ゞ"))}
+_KATAKANA = re.compile("[ァ-ヺーヽヾ]+")
+
+
+class NoSuchEntry(HatsumimiError):
+    """The knowledge base has no entry of that name or id."""
+
+
+def storable(text: str) -> str:
+    """UTF-8 cannot hold a lone surrogate."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def to_katakana(text: str) -> str:
+    return fold(text).translate(_TO_KATAKANA)
+
+
+def is_katakana(text: str) -> bool:
+    return _KATAKANA.fullmatch(text) is not None
+
+
+def checked_name(name: str) -> str:
+    name = name.strip()
+    if len(name) > MAX_NAME_CHARS:
+        raise HatsumimiError(f"the name {name[:20]!r}… is too long; the limit is {MAX_NAME_CHARS} characters")
+    if UNWRITABLE.search(name):
+        raise HatsumimiError(f"the name {name!r} holds a line break or control character; remove it")
+    if not fold(name):
+        raise HatsumimiError(f"the name {name!r} is empty or only separators; give a name")
+    return unicodedata.normalize("NFC", name)
+
+
+def checked_reading(reading: str) -> str:
+    katakana = to_katakana(reading)
+    if not is_katakana(katakana) or len(katakana) > MAX_NAME_CHARS:
+        raise HatsumimiError(f"the reading {reading[:40]!r} will not do; give one reading, in kana")
+    return katakana
+
+
+def owner_of(sql: sqlite3.Connection, key: str) -> tuple[int, int, bool] | None:
+    """The entry that has a key, the entry that stands for it after any merge, and whether the key is retired."""
+    row = sql.execute(
+        "SELECT id, coalesce(merged_into, id), retired FROM spellings JOIN entries ON id = entry"
+        " WHERE key = ? ORDER BY retired LIMIT 1",
+        (key,),
+    ).fetchone()
+    return (row[0], row[1], bool(row[2])) if row else None
+
+
+def resolve(sql: sqlite3.Connection, entry: int | str) -> int:
+    """The id of the entry that an id or any spelling leads to."""
+    if isinstance(entry, str):
+        if owner := owner_of(sql, fold(storable(entry))):
+            return owner[1]
+    elif 0 < entry < 2**63 and (
+        row := sql.execute("SELECT coalesce(merged_into, id) FROM entries WHERE id = ?", (entry,)).fetchone()
+    ):
+        return int(row[0])
+    raise NoSuchEntry(f"no entry {entry!r} in the knowledge base; look for it with `kb list --search`")
+
+
+def add_spellings(sql: sqlite3.Connection, entry: int, spellings: Iterable[str]) -> int:
+    """Store those that are not retired or another entry's, and count the new ones."""
+    return sql.executemany(
+        "INSERT OR IGNORE INTO spellings (spelling, key, entry) SELECT ?1, ?2, ?3"
+        " WHERE ?2 != '' AND NOT EXISTS (SELECT 1 FROM spellings WHERE key = ?2 AND (entry != ?3 OR retired))",
+        [(spelling, fold(spelling), entry) for spelling in map(storable, spellings)],
+    ).rowcount

@@ -1,0 +1,35 @@
+"""Days, and the sort key behind "trend".
+
+An entry's heat is log2 of the sum of 2 ** (day / HALF_LIFE_DAYS) over its posts. Time passing scales every such
+sum alike, so heat never needs updating for age, and an index on it sorts by trend.
+"""
+
+import math
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta, timezone
+
+JAPAN = timezone(timedelta(hours=9))
+HALF_LIFE_DAYS = 3
+
+
+def day_of(moment: datetime | None) -> date:
+    """The date in Japan that a post counts for; today's if it has no time."""
+    return (moment.astimezone(JAPAN) if moment else datetime.now(JAPAN)).date()
+
+
+def start_of(day: date) -> float:
+    return datetime.combine(day, time(), JAPAN).timestamp()
+
+
+def add_heat(heat: float | None, posts_by_day: Iterable[tuple[int, int]]) -> float | None:
+    terms = [day / HALF_LIFE_DAYS + math.log2(posts) for day, posts in posts_by_day if posts > 0]
+    if heat is not None:
+        terms.append(heat)
+    if not terms:
+        return None
+    top = max(terms)
+    return top + math.log2(sum(2 ** (term - top) for term in terms))
+
+
+def trend_on(day: int, heat: float | None) -> float:
+    return 0.0 if heat is None else round(math.pow(2, heat - day / HALF_LIFE_DAYS), 3)
