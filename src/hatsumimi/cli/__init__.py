@@ -1,0 +1,57 @@
+"""The `hatsumimi` command. Each subcommand has its own module, which imports heavy things only when it runs."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from hatsumimi.cli.output import OutputClosedError, note
+from hatsumimi.errors import HatsumimiError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"hatsumimi {version('hatsumimi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Find new names in Japanese text, say what each means in its sentence, and export dictionaries."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command, and end with SystemExit. A fault that the user can mend is one line on standard error."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(arguments, prog_name="hatsumimi")
+    except OutputClosedError:
+        # Or the interpreter would complain as it flushes on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    except HatsumimiError as error:
+        note(f"hatsumimi: {error}")
+        sys.exit(1)
+    except OSError as error:
+        note(f"hatsumimi: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        sys.exit(1)
+    except MemoryError:
+        note("hatsumimi: out of memory; split the input or use fewer --jobs")
+        sys.exit(1)

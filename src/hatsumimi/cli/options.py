@@ -1,0 +1,32 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hatsumimi.cli.output import Format
+
+FilesArgument = Annotated[
+    list[str] | None,
+    Argument(metavar="[FILE]...", help="Text, JSON, CSV or .xlsx files, or folders. None or - is standard input."),
+]
+FormatOption = Annotated[Format, Option("--format", help="A table for people, JSON Lines for programs, CSV for Excel.")]
+ModelOption = Annotated[
+    Path | None, Option("--model", metavar="DIR", help="A model made by `train`, in place of the bundled one.")
+]
+DbOption = Annotated[Path | None, Option("--db", metavar="FILE", help="The knowledge base.")]
+JobsOption = Annotated[int, Option("--jobs", "-j", min=0, metavar="N", help="Processes to use; 0 is one a core.")]
+EncodingOption = Annotated[
+    str | None, Option("--encoding", metavar="NAME", help="The input's encoding, such as cp932. Detected by default.")
+]
+TextColumnOption = Annotated[
+    str | None, Option("--text-column", metavar="NAME", help="The column or field that holds the text.")
+]
+TimeColumnOption = Annotated[
+    str | None, Option("--time-column", metavar="NAME", help="The column or field that holds the time.")
+]
+FollowOption = Annotated[bool, Option("--follow", help="Keep reading as files grow and feeds change, until Ctrl-C.")]
+FeedsOption = Annotated[
+    list[Path] | None, Option("--feeds", metavar="FILE", help="Feed URLs, one a line or as OPML. Repeats.")
+]

@@ -1,0 +1,130 @@
+"""Results on standard output as a table, JSON Lines or CSV, and messages on standard error."""
+
+import codecs
+import errno
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+_BOLD, _HIGHLIGHT, _PLAIN = "\x1b[1m", "\x1b[1;36m", "\x1b[0m"
+_ONE_LINE = str.maketrans("\t\n\r\u2028\u2029", "     ")
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+class OutputClosedError(Exception):
+    """The reader of standard output, such as `head`, wants no more."""
+
+
+class Column(NamedTuple):
+    header: str
+    width: int = 0
+    """In terminal cells. Widths are fixed so that rows can stream; a longer value is never cut."""
+    only: Format | None = None
+
+
+class Highlighted(NamedTuple):
+    """A text with its names marked in a table, and whole and unmarked in CSV."""
+
+    text: str
+    spans: Sequence[tuple[int, int]]
+    around: int | None = None
+    """A table shows only so many characters before the first span and after the last."""
+
+
+class Output:
+    """Encodes results in one format. It can be pickled, so that workers do the encoding."""
+
+    def __init__(self, format: Format, columns: Sequence[Column]) -> None:
+        self.format = format
+        self._shown = [(place, column) for place, column in enumerate(columns) if column.only in (None, format)]
+        self._colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and _understands_colour()
+
+    def header(self) -> bytes:
+        from hatsumimi.serialise import csv_lines
+
+        headers = [column.header for _, column in self._shown]
+        if self.format is Format.TABLE:
+            line = self._line(headers)
+            return (f"{_BOLD}{line}{_PLAIN}\n" if self._colour else f"{line}\n").encode()
+        return codecs.BOM_UTF8 + csv_lines([headers]) if self.format is Format.CSV else b""
+
+    def encode(self, records: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
+        """JSON Lines shows the records; a table and CSV show the rows, which have a cell for every column."""
+        from hatsumimi.serialise import csv_lines, json_lines
+
+        if self.format is Format.JSONL:
+            return json_lines(records)
+        shown = ([row[place] for place, _ in self._shown] for row in rows)
+        if self.format is Format.CSV:
+            return csv_lines([cell.text if isinstance(cell, Highlighted) else cell for cell in row] for row in shown)
+        return "".join(f"{self._line(row)}\n" for row in shown).encode()
+
+    def _line(self, cells: Sequence[object]) -> str:
+        from rich.cells import cell_len
+
+        parts, overflow = [], 0
+        for cell, (_, column) in zip(cells, self._shown, strict=True):
+            text = self._marked(cell) if isinstance(cell, Highlighted) else _cell_text(cell)
+            if column.width:
+                # A long value borrows from the padding after it, so that later columns line up again.
+                spare = column.width - overflow - cell_len(text.replace(_HIGHLIGHT, "").replace(_PLAIN, ""))
+                text, overflow = text + " " * spare, max(0, -spare)
+            parts.append(text)
+        return "  ".join(parts).rstrip(" ")
+
+    def _marked(self, cell: Highlighted) -> str:
+        text, spans, around = cell
+        opening, closing = (_HIGHLIGHT, _PLAIN) if self._colour else ("[", "]")
+        first, last = (spans[0][0], spans[-1][1]) if spans else (0, 0)
+        done, stop = (0, len(text)) if around is None else (max(0, first - around), last + around)
+        parts = ["…" * (done > 0)]
+        for start, end in spans:
+            parts += _harmless(text[done:start]), opening, _harmless(text[start:end]), closing
+            done = end
+        return "".join([*parts, _harmless(text[done:stop]), "…" * (stop < len(text))])
+
+
+def _understands_colour() -> bool:
+    from rich.console import Console
+
+    console = Console()
+    return console.color_system is not None and not console.legacy_windows
+
+
+def _harmless(text: str) -> str:
+    from hatsumimi.serialise import printable
+
+    return text if text.isprintable() else printable(text.translate(_ONE_LINE))
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.2f}"
+    if isinstance(cell, datetime):
+        return f"{cell:%Y-%m-%d %H:%M}"
+    return "" if cell is None else _harmless(str(cell))
+
+
+def write(data: bytes) -> None:
+    """Send results to standard output at once."""
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL):
+            raise OutputClosedError from None
+        raise
+
+
+def note(message: str) -> None:
+    """One line for the user on standard error."""
+    print(_harmless(message), file=sys.stderr, flush=True)

@@ -1,0 +1,83 @@
+"""Times as people and services write them."""
+
+import re
+import unicodedata
+from datetime import date, datetime, timedelta, timezone
+from email.utils import parsedate_to_datetime
+
+JAPAN = timezone(timedelta(hours=9))
+
+_YEAR_FIRST = re.compile(
+    r"""(?:(?P<era>令和|平成|R|H)(?P<era_year>\d\d?|元)|(?P<year>\d{4}))\ ?[-/.年]\ ?
+    (?P<month>\d\d?)\ ?[-/.月]\ ?(?P<day>\d\d?)日?(?:\ ?\(\w{1,3}\)|\ ?\w曜日?)?
+    (?:[T,\ ]*(?P<half_before>午前|午後)?\ ?(?P<hour>\d\d?)[:時](?:(?P<minute>\d\d?)[:分]?)?
+       (?:(?P<second>\d\d?(?:\.\d{1,9})?)秒?)?\ ?(?P<half_after>[AP]M)?)?
+    \ ?\(?(?P<zone>Z|UTC|GMT|JST)?\)?\ ?(?P<offset>[+-]\d\d:?(?:\d\d)?)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ERA_STARTS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988}
+# RFC 822 and X's form. The library passes over what it does not know, such as PM, so the shape is checked first.
+_MONTH_NAMED = re.compile(
+    r"(?:[A-Za-z]{3,9},? )?(?:\d\d? [A-Za-z]{3,9} \d{2,4}|[A-Za-z]{3} \d\d?) \d\d?:\d\d(?::\d\d)?"
+    r"(?: (?:[+-]\d{4}|UTC?|GMT|Z|[ECMP][SD]T))?(?: \d{4}| \(.{1,9}\))?"
+)
+_YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{4}|\d{6})?")
+_EXCEL_EPOCH = datetime(1899, 12, 30)
+_UNIX_EPOCH = datetime(1970, 1, 1, 9, tzinfo=JAPAN)
+
+
+def parse_time(value: object) -> datetime:
+    """Read a time; one without a zone is Japan's. The ValueError says what is wrong and how to mend it."""
+    try:
+        time = value if isinstance(value, datetime) else _parse(value)
+        if not 1000 < time.year < 9000:
+            raise ValueError
+    except (ValueError, OverflowError):
+        shown = str(value)[:40]
+        fault = "the order of day and month is unclear in" if _YEAR_LAST.match(shown) else "cannot read the time"
+        raise ValueError(f"{fault} {shown!r}; write it as 2026-04-01 07:00") from None
+    return time if time.tzinfo else time.replace(tzinfo=JAPAN)
+
+
+def _parse(value: object) -> datetime:
+    if not isinstance(value, str | int | float | date) or len(text := str(value)) > 100:
+        raise ValueError
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if _COMPACT.fullmatch(text):
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
+    if _NUMBER.fullmatch(text):
+        return _from_number(float(text))
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        if match := _YEAR_FIRST.fullmatch(text):
+            return _from_parts(match)
+    text = re.sub(r"([+-]\d\d):(\d\d)", r"\1\2", text.replace(" JST", " +0900"))
+    if not _MONTH_NAMED.fullmatch(text):
+        raise ValueError
+    return parsedate_to_datetime(text.replace("-0000", "+0000"))
+
+
+def _from_number(number: float) -> datetime:
+    """Excel's days, or Unix seconds, milliseconds, microseconds or nanoseconds: their ranges do not overlap."""
+    if 30_000 < number < 80_000:
+        return _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if 1e8 <= number / per_second < 1e10:
+            return _UNIX_EPOCH + timedelta(microseconds=number * (1e6 / per_second))
+    raise ValueError
+
+
+def _from_parts(parts: re.Match[str]) -> datetime:
+    year = int(parts["year"] or _ERA_STARTS[parts["era"].upper()] + int(parts["era_year"].replace("元", "1")))
+    hour, minute, second = int(parts["hour"] or 0), int(parts["minute"] or 0), float(parts["second"] or 0)
+    if half := parts["half_before"] or parts["half_after"]:
+        hour = hour % 12 + 12 * (half.upper() in ("午後", "PM"))
+    # Japanese schedules run on past midnight, to 25:00 and beyond.
+    if hour > 30 or minute > 59 or second >= 61:
+        raise ValueError
+    offset = parts["offset"] or ("+09" if (parts["zone"] or "JST").upper() == "JST" else "Z")
+    day = datetime.fromisoformat(f"{year:04}-{int(parts['month']):02}-{int(parts['day']):02}T00:00{offset}")
+    return day + timedelta(hours=hour, minutes=minute, seconds=second)
