@@ -3,7 +3,7 @@
 import numpy as np
 
 from hatsumimi.categories import Group
-from hatsumimi.text.native import Array, helper
+from hatsumimi.text.native import Array, helper, subroutine
 
 TYPES: tuple[Group, ...] = ("person", "organisation", "place", "facility", "product", "event", "term")
 TERM = TYPES.index("term")
@@ -24,7 +24,7 @@ def _closed_odds(odds: Array, token: int) -> float:
     return float(total)
 
 
-@helper
+@subroutine
 def forward_backward(odds: Array, length: int, before: Array, after: Array, scale: Array) -> None:
     """Fill in the weight of each state at each token boundary, from the left and from the right.
 

@@ -15,10 +15,15 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
-def helper(function: Function) -> Function:
+def subroutine(function: Function, inline: bool = False) -> Function:
     """Compile a function that only kernels call and that allocates nothing.
 
     Without wrappers it compiles sooner, and without reference counting its array arguments are free.
     """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(error_model="numpy", forceinline=True, **options)(function))
+    return cast(Function, numba.njit(error_model="numpy", forceinline=inline, **options)(function))
+
+
+def helper(function: Function) -> Function:
+    """A small subroutine, copied into its callers."""
+    return subroutine(function, inline=True)

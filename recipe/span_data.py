@@ -1,0 +1,129 @@
+"""Labelled sentences as the span network's inputs and allowed labels."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hatsumimi.categories import default_categories
+from hatsumimi.tagging import token_features as slots
+from hatsumimi.tagging.dictionary import Source
+from hatsumimi.tagging.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE, TERM, TYPES
+from hatsumimi.tagging.span_finder import sentence_starts
+from hatsumimi.tagging.words import Words
+from hatsumimi.text.characters import characters
+from hatsumimi.text.keys import name_keys
+from hatsumimi.text.morphemes import Morphemes, analyse
+from hatsumimi.text.native import Array
+from hatsumimi.text.spans import locate
+from recipe.lexicon import DescribedLexicon
+from recipe.names import Flag
+from recipe.sentences import Label, Sentence
+
+STYLES = ("own", "wac", "gsd")
+"""Annotation schemes that draw boundaries differently. The model answers in the first, which is Stockmark's."""
+_TERM_LABELS = [place + TERM for place in (BEGIN, INSIDE, END, SINGLE)]
+
+
+class Encoded(NamedTuple):
+    features: Array
+    allowed: Array
+    """Which labels each token may have."""
+    style: Array
+    starts: Array
+    morphemes: Morphemes
+
+
+class Encoder:
+    def __init__(self, words: Words, described: DescribedLexicon) -> None:
+        self.words, self.lexicon = words, described.lexicon
+        categories = default_categories()
+        senses = self.lexicon.dictionary.senses
+        self._is_term = senses[:, [category.group == "term" for category in categories]].any(axis=1)
+        self._usual_as_common_noun = (senses & Source.WRITTEN_USUAL.value > 0) & (
+            described.flags[:, None] & (Flag.COMMON_WORD | Flag.PROPER).value == Flag.COMMON_WORD
+        )
+        self._type_of = {category.key: TYPES.index(category.group) for category in categories if category.group in TYPES}
+
+    def encode(self, sentences: Sequence[Sentence], hide: float = 0, rng: np.random.Generator | None = None) -> Encoded:
+        """A share `hide` of the labelled names is made to look unlisted."""
+        morphemes = analyse([sentence.text for sentence in sentences])
+        labelled = [(row, *label) for row, sentence in enumerate(sentences) for label in sentence.labels]
+        spans = locate(morphemes, *np.array([label[:3] for label in labelled]).reshape(-1, 3).T)
+        matches = self.lexicon.gazetteer.matches(morphemes)
+        tokens_of = np.diff(morphemes.first_token)
+
+        allowed = np.zeros((len(morphemes.key), LABELS), bool)
+        allowed[:, OUTSIDE] = True
+        # Only the written sentences mark terms, and they overlook some.
+        may_be_term = np.repeat([not sentence.source.startswith("written") for sentence in sentences], tokens_of)
+        for first, stop, _ in matches[self._is_term[matches[:, 2]]].tolist():
+            may_be_term[first:stop] = True
+        allowed[np.ix_(may_be_term, _TERM_LABELS)] = True
+
+        profiles = self.lexicon.dictionary.table.get(name_keys([sentences[r].text[s:e] for r, s, e, _ in labelled]))
+        whole = (morphemes.start.take(spans.first, mode="clip") == spans.start) & (
+            morphemes.end[spans.stop - 1] == spans.end
+        )
+        for (row, _, end, categories), first, stop, is_whole, profile in zip(
+            labelled, spans.first.tolist(), spans.stop.tolist(), whole.tolist(), profiles.tolist(), strict=True
+        ):
+            sentence = sentences[row]
+            types = sorted({self._type_of[category] for category in categories if category in self._type_of})
+            is_nationality = types == [TYPES.index("place")] and sentence.text[end : end + 1] in ("人", "語")
+            if not is_whole or not categories or is_nationality or self._is_generic(sentence, categories, profile):
+                allowed[first:stop] = True
+            elif types:
+                allowed[first:stop] = False
+                places = [SINGLE] if stop - first == 1 else [BEGIN, *[INSIDE] * (stop - first - 2), END]
+                for token, place in enumerate(places, first):
+                    for kind in types:
+                        allowed[token, place + kind] = True
+
+        if rng is not None:
+            hidden = rng.random(len(labelled)) < hide
+            size = np.int64(len(morphemes.key) + 1)
+            matches = matches[~np.isin(matches[:, 0] * size + matches[:, 1], (spans.first * size + spans.stop)[hidden])]
+        style = np.repeat([STYLES.index(s.source) if s.source in STYLES else 0 for s in sentences], tokens_of)
+        starts = sentence_starts(morphemes.gap, morphemes.pos)
+        return Encoded(self._features(morphemes, matches), allowed, style, starts, morphemes)
+
+    def _is_generic(self, sentence: Sentence, categories: tuple[str, ...], profile: int) -> bool:
+        """A written sentence may mark a kind of thing, such as 包丁 as a product, which is no name."""
+        category = default_categories()[categories[0]]
+        is_thing = sentence.source.startswith("written") and category.group == "product"
+        return is_thing and bool(self._usual_as_common_noun[profile, default_categories().index(category.key)])
+
+    def _features(self, morphemes: Morphemes, matches: Array) -> Array:
+        words, lexicon = self.words.table.get(morphemes.key), self.lexicon
+        return slots.token_features(
+            morphemes, words, matches, lexicon.kind_of_profile, lexicon.first_typed_kind, characters().script
+        )
+
+
+class NameSwapper:
+    """Puts other names of the same category into a sentence."""
+
+    def __init__(self, sentences: Sequence[Sentence], listed: dict[str, list[str]], seed: int) -> None:
+        seen: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
+        for sentence in sentences:
+            for start, end, categories in sentence.labels:
+                if sentence.source not in STYLES and end - start > 1:
+                    seen[categories][sentence.text[start:end]] = None
+        self._seen = {categories: list(names) for categories, names in seen.items()}
+        self._listed, self._random = listed, random.Random(seed)
+
+    def swap(self, sentence: Sentence, share: float) -> Sentence:
+        text, read = "", 0
+        labels: list[Label] = []
+        for start, end, categories in sentence.labels:
+            name = sentence.text[start:end]
+            if end - start > 1 and categories in self._seen and self._random.random() < share:
+                listed = self._listed.get(categories[0]) if len(categories) == 1 else None
+                name = self._random.choice(listed if listed and self._random.random() < 0.3 else self._seen[categories])
+            text += sentence.text[read:start] + name
+            labels.append((len(text) - len(name), len(text), categories))
+            read = end
+        return Sentence(text + sentence.text[read:], labels, sentence.source)

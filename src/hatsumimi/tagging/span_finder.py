@@ -1,0 +1,144 @@
+"""The span finder: embeddings, a convolution and a small BiLSTM under a CRF.
+
+It gives every plausible span with the probability of each coarse type, so that later stages can weigh doubtful ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hatsumimi.tagging.lanes import WIDTH, add, exp, fill, load, multiply, store
+from hatsumimi.tagging.lattice import BEGIN, CLOSED, END, INSIDE, LABELS, SINGLE, STATES, TYPE_COUNT, forward_backward
+from hatsumimi.tagging.layers import LINEAR, RECTIFIED, TILE, Dense, bidirectional_lstm, dense
+from hatsumimi.tagging.token_features import SLOTS
+from hatsumimi.text import pos
+from hatsumimi.text.morphemes import AFTER_NEWLINE, AFTER_SENTENCE, Morphemes
+from hatsumimi.text.native import Array, kernel, subroutine
+
+LEAST_PROBABILITY = 0.04
+_LONGEST_SENTENCE = 256
+# Spans that begin at one token exclude each other, which bounds their number.
+_MOST_CANDIDATES_PER_TOKEN = int(1 / LEAST_PROBABILITY) + 1
+
+
+class SpanNetwork(NamedTuple):
+    embeddings: Array
+    """int8; see `token_features`."""
+    embedding_scale: float
+    convolution: Dense
+    gates: Dense
+    recurrent: Array
+    hidden: Dense
+    output: Dense
+
+
+class Candidates(NamedTuple):
+    """Spans that may overlap, in order of first and stop token."""
+
+    first: Array
+    stop: Array
+    types: Array
+    """The probability that the span is a mention of each of `lattice.TYPES`."""
+
+
+def find_candidates(network: SpanNetwork, morphemes: Morphemes, features: Array) -> Candidates:
+    return Candidates(*_find(network, features, sentence_starts(morphemes.gap, morphemes.pos)))
+
+
+@kernel
+def sentence_starts(gap: Array, pos_ids: Array) -> Array:
+    """Where the network starts afresh, and the end. A full stop may belong to a name: 「君の名は。」, 娘。の."""
+    starts = np.empty(len(gap) + 1, np.int32)
+    count = 0
+    for token in range(len(gap)):
+        continues = pos_ids[token] == pos.CLOSING_BRACKET or pos.FIRST_PARTICLE <= pos_ids[token] <= pos.LAST_PARTICLE
+        if gap[token] == AFTER_NEWLINE or (gap[token] == AFTER_SENTENCE and not continues):
+            is_start = True
+        else:
+            length = token - starts[count - 1]
+            is_start = length == _LONGEST_SENTENCE or (length > _LONGEST_SENTENCE // 2 and pos_ids[token] == pos.COMMA)
+        if is_start:
+            starts[count] = token
+            count += 1
+    starts[count] = len(gap)
+    return starts[: count + 1]
+
+
+@subroutine
+def _embed(network: SpanNetwork, features: Array, first: int, length: int, embedded: Array) -> None:
+    """Row 0 and the row after the last token stay empty, as the convolution's padding."""
+    width = embedded.shape[1]
+    for column in range(0, width, WIDTH):
+        for token in range(length):
+            total = fill(0)
+            for slot in range(SLOTS):
+                total = add(total, load(network.embeddings, features[first + token, slot] * width + column))
+            store(embedded, (token + 1) * width + column, multiply(total, fill(network.embedding_scale)))
+        store(embedded, column, fill(0))
+        store(embedded, (length + 1) * width + column, fill(0))
+
+
+@subroutine
+def _add_own_embedding(embedded: Array, length: int, encoded: Array) -> None:
+    for token in range(length):
+        for column in range(0, embedded.shape[1], WIDTH):
+            at = token * encoded.shape[1] + column
+            store(encoded, at, add(load(encoded, at), load(embedded, (token + 1) * embedded.shape[1] + column)))
+
+
+@subroutine
+def _collect(
+    odds: Array, before: Array, after: Array, scale: Array, length: int, spans: Array, types: Array, count: int
+) -> int:
+    """Append a sentence's plausible spans, and return the new count. The last row of `types` is scratch."""
+    opened = len(types) - 1
+    for first in range(length):
+        for last in range(first, length):
+            closed_total = open_total = 0.0
+            for kind in range(TYPE_COUNT):
+                weight = (before[first, CLOSED] if last == first else types[opened, kind]) * scale[last]
+                closing, going_on = (SINGLE, BEGIN) if last == first else (END, INSIDE)
+                types[count, kind] = weight * odds[last, closing + kind] * after[last + 1, CLOSED]
+                types[opened, kind] = weight * odds[last, going_on + kind]
+                closed_total += types[count, kind]
+                open_total += types[opened, kind] * after[last + 1, kind]
+            if closed_total >= LEAST_PROBABILITY:
+                spans[count, 0], spans[count, 1] = first, last + 1
+                count += 1
+            if open_total < LEAST_PROBABILITY:
+                break
+    return count
+
+
+@kernel
+def _find(network: SpanNetwork, features: Array, starts: Array) -> tuple[Array, Array, Array]:
+    width = network.embeddings.shape[1]
+    rows = min(len(features), _LONGEST_SENTENCE) + TILE + 2
+    embedded = np.zeros((rows, width), np.float32)
+    encoded = np.zeros((rows, width + 2 * WIDTH), np.float32)
+    gates = np.empty((rows, 8 * WIDTH), np.float32)
+    hidden = np.empty((rows, len(network.hidden.bias)), np.float32)
+    odds = np.empty((rows, LABELS), np.float32)
+    before, after = np.empty((rows, STATES), np.float64), np.empty((rows, STATES), np.float64)
+    scale = np.empty(rows, np.float64)
+    room = len(features) * _MOST_CANDIDATES_PER_TOKEN + 1  # pages that are never touched cost nothing
+    spans, types = np.empty((room, 2), np.int32), np.empty((room + 1, TYPE_COUNT), np.float32)
+    count = np.int64(0)
+    for sentence in range(len(starts) - 1):
+        first, length = np.int64(starts[sentence]), np.int64(starts[sentence + 1] - starts[sentence])
+        _embed(network, features, first, length, embedded)
+        dense(network.convolution, embedded, length, encoded, RECTIFIED)
+        _add_own_embedding(embedded, length, encoded)
+        dense(network.gates, encoded, length, gates, LINEAR)
+        bidirectional_lstm(network.recurrent, gates, length, encoded, width)
+        dense(network.hidden, encoded, length, hidden, RECTIFIED)
+        dense(network.output, hidden, length, odds, LINEAR)
+        for token in range(length):
+            store(odds, token * LABELS, exp(load(odds, token * LABELS)))
+        forward_backward(odds, length, before, after, scale)
+        end = _collect(odds, before, after, scale, length, spans, types, count)
+        for span in range(count, end):
+            spans[span, 0] += first
+            spans[span, 1] += first
+        count = end
+    return spans[:count, 0].copy(), spans[:count, 1].copy(), types[:count]
