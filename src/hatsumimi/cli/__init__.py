@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from hatsumimi.cli import classify, grep, tag
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
 
@@ -18,6 +19,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(tag.tag)
+app.command()(classify.classify)
+app.command()(grep.grep)
 
 
 def _show_version(wanted: bool) -> None:

@@ -30,3 +30,8 @@ FollowOption = Annotated[bool, Option("--follow", help="Keep reading as files gr
 FeedsOption = Annotated[
     list[Path] | None, Option("--feeds", metavar="FILE", help="Feed URLs, one a line or as OPML. Repeats.")
 ]
+
+
+def split_keys(keys: str | None) -> list[str] | None:
+    """The category keys of an option written as `KEY,KEY`."""
+    return None if keys is None else keys.replace(",", " ").replace("、", " ").split() or [""]

@@ -55,7 +55,7 @@ def read_feed_list(path: Path) -> list[str]:
 class FeedsSource:
     """Fetches each feed once or, to follow it, again and again. Each has a thread, so none waits for another."""
 
-    size = None
+    size: int | None = None
 
     def __init__(self, urls: Sequence[str], positions: Positions, *, follow: bool) -> None:
         self._urls = list(dict.fromkeys(urls))

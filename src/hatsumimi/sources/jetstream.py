@@ -38,7 +38,7 @@ class _Position(Struct):
 
 class JetstreamSource:
     live = True
-    size = None
+    size: int | None = None
 
     def __init__(self, url: str, positions: Positions) -> None:
         try:

@@ -1,0 +1,145 @@
+"""`hatsumimi classify`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from hatsumimi.cli import options
+from hatsumimi.cli.output import Column, Format, Highlighted, Output
+from hatsumimi.errors import HatsumimiError
+
+if TYPE_CHECKING:
+    from hatsumimi.records import Explanation, Mention
+    from hatsumimi.sources import Batch
+
+_COLUMNS = (
+    Column("id", 12),
+    Column("start", only=Format.CSV),
+    Column("end", only=Format.CSV),
+    Column("name", 16),
+    Column("category", 19),
+    Column("score", 5),
+    Column("text"),
+)
+
+Spans = tuple[list[str | int | None], list[str], list[tuple[int, int]]]
+
+
+def classify(
+    files: options.FilesArgument = None,
+    text: Annotated[str | None, Option(help="Classify --name in this text instead of reading files.")] = None,
+    name: Annotated[
+        str | None, Option(help="The name to classify. Without it, rows give start and end, or name.")
+    ] = None,
+    among: Annotated[str | None, Option(metavar="KEY,KEY", help="Choose only among these categories.")] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Show the candidates, their origins and the deciding words.")
+    ] = False,
+    format: options.FormatOption = Format.TABLE,
+    db: options.DbOption = None,
+    model: options.ModelOption = None,
+    jobs: options.JobsOption = 1,
+    encoding: options.EncodingOption = None,
+    text_column: options.TextColumnOption = None,
+    time_column: options.TimeColumnOption = None,
+) -> None:
+    """Say what kind of thing a given name is in its sentence."""
+    from hatsumimi.cli.reading import Reading
+    from hatsumimi.cli.stages import results_of, sources_for, write_results
+    from hatsumimi.records import Post
+    from hatsumimi.sources import ReadOptions
+    from hatsumimi.sources.columns import locate
+
+    if text is not None:
+        if name is None:
+            raise HatsumimiError("--text needs the name to classify; add --name NAME")
+        try:
+            locate(text, name)
+        except ValueError as error:
+            raise HatsumimiError(f"--text: {error}") from None
+    how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, spans=name is None)
+    sources = sources_for(files, None if text is None else Post(text, 1), how)
+    output = Output(format, [*_COLUMNS, *[Column("explanation", only=Format.CSV)] * explain])
+    make_stage = partial(ClassifyStage, model, db, output, options.split_keys(among), explain=explain)
+    with Reading(sources) as reading:
+        write_results(
+            results_of(sources, reading, make_stage, partial(_spans_of, name), jobs), reading, output, "spans"
+        )
+
+
+def _spans_of(name: str | None, batch: "Batch") -> Spans:
+    """Posts that lack the name leave the batch, and are counted."""
+    from hatsumimi.sources.base import MarkedPost
+    from hatsumimi.sources.columns import locate
+
+    kept, spans = [], []
+    for post in batch.posts:
+        try:
+            spans.append((post.start, post.end) if isinstance(post, MarkedPost) else locate(post.text, name or ""))
+            kept.append(post)
+        except ValueError:
+            batch.skipped["without the name"] += 1
+    batch.posts = kept
+    return [post.id for post in kept], [post.text for post in kept], spans
+
+
+class ClassifyStage:
+    """From ids, texts and spans to encoded results and their number."""
+
+    def __init__(
+        self, folder: Path | None, db: Path | None, output: Output, among: list[str] | None, *, explain: bool
+    ) -> None:
+        from hatsumimi.cli.stages import CurrentModel
+
+        self._model = CurrentModel(folder, db)
+        self._model.check_keys(among)
+        self._output = output
+        self._among = among
+        self._explain = explain
+
+    def __call__(self, item: Spans) -> tuple[bytes, int]:
+        ids, texts, spans = item
+        model = self._model()
+        if not self._explain:
+            mentions = model.classify_many(texts, spans, among=self._among)
+            records = list(map(_record, ids, texts, mentions))
+            return self._output.encode(records, map(_row, records)), len(records)
+        reasons = [model.explain(text, *span, among=self._among) for text, span in zip(texts, spans, strict=True)]
+        records = [
+            _record(id_, text, why.mention) | {"senses": why.senses, "clues": why.clues}
+            for id_, text, why in zip(ids, texts, reasons, strict=True)
+        ]
+        rows = (row for record, why in zip(records, reasons, strict=True) for row in self._explained(record, why))
+        return self._output.encode(records, rows), len(records)
+
+    def _explained(self, record: dict[str, Any], why: "Explanation") -> Iterator[Sequence[object]]:
+        """In a table the explanation takes rows under the result; in CSV, one cell."""
+        origins = [f"from {', '.join(sense.sources) or 'the context alone'}" for sense in why.senses]
+        senses = list(zip(why.senses, origins, strict=True))
+        clues = "  ".join(f"{word} {weight:+.2f}" for word, weight in why.clues) or "none"
+        lines = [f"{sense.category} {sense.score:.2f} {origin}" for sense, origin in senses]
+        yield *_row(record), "; ".join([*lines, f"deciding words: {clues}"])
+        if self._output.format is Format.TABLE:
+            for sense, origin in senses:
+                yield None, None, None, "  candidate", sense.category, sense.score, origin
+            yield None, None, None, "  deciding words", None, None, clues
+
+
+def _record(id_: str | int | None, text: str, mention: "Mention") -> dict[str, Any]:
+    return {
+        "id": id_,
+        "text": text,
+        "start": mention.start,
+        "end": mention.end,
+        "name": mention.name,
+        "category": mention.category,
+        "score": mention.score,
+    }
+
+
+def _row(record: dict[str, Any]) -> Sequence[object]:
+    context = Highlighted(record["text"], [(record["start"], record["end"])], around=20)
+    return [*(record[column.header] for column in _COLUMNS[:-1]), context]

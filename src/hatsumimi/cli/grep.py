@@ -1,0 +1,130 @@
+"""`hatsumimi grep`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from hatsumimi.cli import options
+from hatsumimi.cli.output import Column, Format, Highlighted, Output
+from hatsumimi.errors import HatsumimiError
+
+if TYPE_CHECKING:
+    from hatsumimi.records import Mention, Post
+
+_POST_COLUMNS = (
+    Column("id", 12),
+    Column("time", only=Format.CSV),
+    Column("author", only=Format.CSV),
+    Column("url", only=Format.CSV),
+    Column("category", 19),
+    Column("score", 5),
+    Column("text"),
+)
+_SENSE_COLUMNS = (Column("category", 19), Column("count", 7), Column("example"))
+_EXAMPLES = 3
+
+Match = tuple["Post", list["Mention"]]
+
+
+def grep(
+    name: Annotated[str, Argument(metavar="NAME", help="The name to look for, in any width or case.")],
+    files: options.FilesArgument = None,
+    category: Annotated[
+        str | None, Option(metavar="KEY", help="Print the posts that use NAME so. Commas separate several keys.")
+    ] = None,
+    format: options.FormatOption = Format.TABLE,
+    db: options.DbOption = None,
+    model: options.ModelOption = None,
+    jobs: options.JobsOption = 1,
+    follow: options.FollowOption = False,
+    encoding: options.EncodingOption = None,
+    text_column: options.TextColumnOption = None,
+    time_column: options.TimeColumnOption = None,
+) -> None:
+    """Keep the posts that use a name in one sense, or count the posts of each sense."""
+    from hatsumimi.cli.reading import Reading
+    from hatsumimi.cli.stages import results_of, write_results
+    from hatsumimi.sources import ReadOptions, open_sources
+
+    keys = options.split_keys(category)
+    if not name.strip():
+        raise HatsumimiError("the name is empty; give the name to look for")
+    how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, follow=follow)
+    sources = open_sources(files, how)
+    if not keys and any(source.live for source in sources):
+        raise HatsumimiError("senses are counted at the end, and this input has none; add --category KEY")
+    output = Output(format, _POST_COLUMNS if keys else _SENSE_COLUMNS)
+    with Reading(sources) as reading:
+        matches = results_of(sources, reading, partial(GrepStage, model, db, name, keys), attrgetter("posts"), jobs)
+        results = _posts(matches, output) if keys else _senses(matches, output, name)
+        write_results(results, reading, output, "matching posts")
+
+
+class GrepStage:
+    """From posts to those that use the name, each with its uses."""
+
+    def __init__(self, folder: Path | None, db: Path | None, name: str, keys: list[str] | None) -> None:
+        from hatsumimi.cli.stages import CurrentModel
+
+        self._model = CurrentModel(folder, db)
+        self._model.check_keys(keys)
+        self._name = name
+        self._keys = keys
+
+    def __call__(self, posts: "list[Post]") -> list[Match]:
+        uses = self._model().uses([post.text for post in posts], self._name)
+        return [
+            (post, wanted)
+            for post, mentions in zip(posts, uses, strict=True)
+            if mentions and (wanted := [use for use in mentions if not self._keys or use.category in self._keys])
+        ]
+
+
+def _highlighted(text: str, mentions: "Sequence[Mention]") -> Highlighted:
+    """The first use, and those close enough after it to share its line."""
+    return Highlighted(text, [(use.start, use.end) for use in mentions if use.start < mentions[0].end + 60], around=30)
+
+
+def _posts(batches: Iterable[list[Match]], output: Output) -> Iterator[tuple[bytes, int]]:
+    from hatsumimi.cli.stages import Tagged
+
+    for matches in batches:
+        rows = (
+            (post.id, post.time, post.author, post.url, best.category, best.score, _highlighted(post.text, uses))
+            for post, uses in matches
+            for best in [max(uses, key=attrgetter("score"))]
+        )
+        yield output.encode([Tagged(post.id, post.text, uses) for post, uses in matches], rows), len(matches)
+
+
+def _senses(batches: Iterable[list[Match]], output: Output, name: str) -> Iterator[tuple[bytes, int]]:
+    """One result: for each sense its number of posts, and the surest of them."""
+    from hatsumimi.cli.stages import Tagged
+
+    counts: Counter[str] = Counter()
+    examples: dict[str, list[Tagged]] = {}
+    total = 0
+    for post, uses in (match for matches in batches for match in matches):
+        total += 1
+        for key in dict.fromkeys(use.category for use in uses):
+            counts[key] += 1
+            kept = examples.setdefault(key, [])
+            if all(example.text != post.text for example in kept):
+                kept.append(Tagged(post.id, post.text, [use for use in uses if use.category == key]))
+                kept[:] = sorted(kept, key=lambda example: -example.mentions[0].score)[:_EXAMPLES]
+    records = [
+        {"name": name, "category": key, "count": n, "examples": examples[key]} for key, n in counts.most_common()
+    ]
+    # CSV has a row for each sense, so that its counts can be summed.
+    shown = _EXAMPLES if output.format is Format.TABLE else 1
+    rows = (
+        (*((None, None) if place else (key, count)), _highlighted(example.text, example.mentions))
+        for key, count in counts.most_common()
+        for place, example in enumerate(examples[key][:shown])
+    )
+    yield output.encode(records, rows), total

@@ -1,0 +1,105 @@
+"""What `tag`, `classify` and `grep` share: the model for a stage, and the loop from sources to output."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, TypeVar
+
+from msgspec import Struct
+
+from hatsumimi.cli.output import Output
+from hatsumimi.cli.reading import Reading
+from hatsumimi.errors import HatsumimiError
+from hatsumimi.records import Mention, Post
+from hatsumimi.runners import MakeStage, map_paired, runner_for
+from hatsumimi.sources import Batch, ReadOptions, Source, in_order, open_sources
+from hatsumimi.sources.base import Batches
+
+if TYPE_CHECKING:
+    from hatsumimi.tagging.model import Model
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+REFRESH_SECONDS = 10.0
+
+
+class Tagged(Struct, gc=False):
+    id: str | int | None
+    text: str
+    mentions: Sequence[Mention]
+
+
+class CurrentModel:
+    """A model whose names keep up with a knowledge base that is being written."""
+
+    def __init__(self, folder: Path | None, db: Path | None) -> None:
+        import hatsumimi
+
+        self._model = self._bare = hatsumimi.load(folder)
+        self._db = db
+        self._changes: object = None
+        self._refresh()
+
+    def __call__(self) -> "Model":
+        if monotonic() - self._checked >= REFRESH_SECONDS:
+            self._refresh()
+        return self._model
+
+    def check_keys(self, keys: Sequence[str] | None) -> None:
+        """Refuse an unknown category before any work."""
+        for key in keys or ():
+            self._model.categories.index(key)
+
+    def _refresh(self) -> None:
+        if self._db:
+            from hatsumimi.kb import KnowledgeBase
+
+            with KnowledgeBase.open(self._db) as kb:
+                if (changes := kb.changes()) != self._changes:
+                    self._model, self._changes = self._bare.with_names(kb.names()), changes
+        self._checked = monotonic()
+
+
+class _Given:
+    """A post from the command line, as a source."""
+
+    live = False
+    size: int | None = 0
+
+    def __init__(self, post: Post) -> None:
+        self._post = post
+
+    def batches(self) -> Batches:
+        yield Batch([self._post])
+
+
+def sources_for(files: Sequence[str] | None, post: Post | None, options: ReadOptions) -> list[Source]:
+    if post is None:
+        return open_sources(files, options)
+    if files:
+        raise HatsumimiError("--text and files cannot be read together; give one or the other")
+    return [_Given(post)]
+
+
+def results_of(
+    sources: Sequence[Source],
+    reading: Reading,
+    make_stage: MakeStage[Item, Result],
+    payload: Callable[[Batch], Item],
+    jobs: int,
+) -> Iterator[Result]:
+    """The stage's result for each batch, in order."""
+    for batch, result in map_paired(runner_for(jobs), make_stage, in_order(sources), payload):
+        reading.count(batch)
+        yield result
+
+
+def write_results(results: Iterator[tuple[bytes, int]], reading: Reading, output: Output, label: str) -> None:
+    """Write encoded results and count them. The header waits for the first, so a failed start prints nothing."""
+    header = output.header()
+    for data, count in results:
+        reading.write(header + data)
+        reading.results[label] += count
+        header = b""
+    reading.write(header)

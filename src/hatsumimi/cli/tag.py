@@ -1,0 +1,87 @@
+"""`hatsumimi tag`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from hatsumimi.cli import options
+from hatsumimi.cli.output import Column, Format, Highlighted, Output
+
+if TYPE_CHECKING:
+    from hatsumimi.cli.stages import Tagged
+    from hatsumimi.sources import Batch
+
+_COLUMNS = (
+    Column("id", 12),
+    Column("start", only=Format.CSV),
+    Column("end", only=Format.CSV),
+    Column("name", 24),
+    Column("category", 19),
+    Column("score", 5),
+    Column("text"),
+)
+_WHOLE_TEXT_CHARS = 2000
+"""CSV repeats a post for each mention, so of a longer one it gives only the neighbourhood."""
+
+Texts = tuple[list[str | int | None], list[str]]
+
+
+def tag(
+    files: options.FilesArgument = None,
+    text: Annotated[str | None, Option(help="Tag this text instead of files.")] = None,
+    format: options.FormatOption = Format.TABLE,
+    db: options.DbOption = None,
+    model: options.ModelOption = None,
+    jobs: options.JobsOption = 1,
+    follow: options.FollowOption = False,
+    encoding: options.EncodingOption = None,
+    text_column: options.TextColumnOption = None,
+    time_column: options.TimeColumnOption = None,
+) -> None:
+    """Find every name in each post, and say what kind of thing it is."""
+    from hatsumimi.cli.reading import Reading
+    from hatsumimi.cli.stages import results_of, sources_for, write_results
+    from hatsumimi.records import Post
+    from hatsumimi.sources import ReadOptions
+
+    how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, follow=follow)
+    sources = sources_for(files, None if text is None else Post(text, 1), how)
+    output = Output(format, _COLUMNS)
+    with Reading(sources) as reading:
+        results = results_of(sources, reading, partial(TagStage, model, db, output), texts_of, jobs)
+        write_results(results, reading, output, "mentions")
+
+
+def texts_of(batch: "Batch") -> Texts:
+    return [post.id for post in batch.posts], [post.text for post in batch.posts]
+
+
+class TagStage:
+    """From ids and texts to encoded results and the number of mentions."""
+
+    def __init__(self, folder: Path | None, db: Path | None, output: Output) -> None:
+        from hatsumimi.cli.stages import CurrentModel
+
+        self._model = CurrentModel(folder, db)
+        self._output = output
+
+    def __call__(self, item: Texts) -> tuple[bytes, int]:
+        from hatsumimi.cli.stages import Tagged
+
+        ids, texts = item
+        mentions = self._model().tag_many(texts)
+        records = list(map(Tagged, ids, texts, mentions))
+        return self._output.encode(records, self._rows(records)), sum(map(len, mentions))
+
+    def _rows(self, records: "Sequence[Tagged]") -> Iterator[Sequence[object]]:
+        for post in records:
+            if not post.mentions:
+                yield post.id, None, None, None, None, None, Highlighted(post.text, [], around=40)
+            for mention in post.mentions:
+                skip = max(0, mention.start - 100) if len(post.text) > _WHOLE_TEXT_CHARS else 0
+                shown = post.text[skip : mention.end + 100] if len(post.text) > _WHOLE_TEXT_CHARS else post.text
+                context = Highlighted(shown, [(mention.start - skip, mention.end - skip)], around=16)
+                yield post.id, mention.start, mention.end, mention.name, mention.category, mention.score, context
