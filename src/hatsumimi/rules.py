@@ -1,10 +1,13 @@
 """Seed rules: which category a hypernym such as メーカー points to."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 from hatsumimi.text.fold import fold
+
+_KATAKANA = re.compile(r"[ァ-ー]+")
 
 
 class Rules:
@@ -14,10 +17,21 @@ class Rules:
     def category(self, hypernym: str) -> str | None:
         """The category of a hypernym, or of its head if it is a compound (食品メーカー → メーカー)."""
         key = fold(hypernym)
-        return next((self.by_hypernym[key[at:]] for at in range(len(key)) if key[at:] in self.by_hypernym), None)
+        heads = (key[at:] for at in range(len(key)) if key[at:] in self.by_hypernym and _is_head(key, at))
+        return self.by_hypernym.get(next(heads, ""))
+
+
+def _is_head(compound: str, at: int) -> bool:
+    """Short words end in one another by chance: マダム is no ダム, 精神 no 神, and Dubai no AI."""
+    if not at:
+        return True
+    joint, head = compound[at - 1 : at + 1], compound[at:]
+    if _KATAKANA.fullmatch(joint):
+        return at >= (2 if len(head) >= 3 else 4)
+    return len(head) >= 3 if joint.isascii() else len(compound) >= 3
 
 
 @cache
 def default_rules() -> Rules:
     lines = files("hatsumimi").joinpath("data/rules.tsv").read_text("utf-8").splitlines()
-    return Rules({hypernym: category for hypernym, category in (line.split("\t") for line in lines)})
+    return Rules(dict(line.split("\t") for line in lines))

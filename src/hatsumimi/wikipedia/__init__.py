@@ -1,0 +1,1 @@
+"""Wikipedia dumps into articles: prose, links and hypernyms."""
