@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hatsumimi.cli import classify, grep, tag
+from hatsumimi.cli import classify, export, grep, kb, tag
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
 
@@ -22,6 +22,8 @@ app = typer.Typer(
 app.command()(tag.tag)
 app.command()(classify.classify)
 app.command()(grep.grep)
+app.command()(export.export)
+app.add_typer(kb.app, name="kb")
 
 
 def _show_version(wanted: bool) -> None:

@@ -48,9 +48,11 @@ class Reading:
         self._problems = 0
         self._live = any(source.live for source in sources)
         sizes = [source.size for source in sources if source.size is not None]
-        total = sum(sizes) if len(sizes) == len(sources) else None
+        total = sum(sizes) if len(sizes) == len(sources) and not self._live else None
         # A bar would draw over what is being typed.
-        is_typed = total is None and not self._live and sys.stdin.isatty()
+        is_typed = any(getattr(source, "is_typed", False) for source in sources)
+        if is_typed:
+            note("hatsumimi: no file was given; type a post on each line, and end with Ctrl-C")
         self._bar = _new_bar("reading", total) if sys.stderr.isatty() and not is_typed else None
 
     def __enter__(self) -> Self:

@@ -91,7 +91,7 @@ class Source(Protocol):
     live: bool
     """Its posts come when they come, so other sources must not wait for them."""
     size: int | None
-    """In bytes, for a file at rest, which can also be read again."""
+    """In bytes, for a file, which can also be read again. If it is live, a `caught_up` batch ends what it holds now."""
 
     def batches(self) -> Batches:
         """Yield each post that the saved positions do not cover, once, without waiting to fill a batch."""

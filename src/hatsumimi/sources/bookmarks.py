@@ -67,19 +67,28 @@ class Bookmark(Struct, frozen=True):
         return {f"{_KEY_PREFIX}{self.first}:{self.path}": to_builtins(self.after(posts[:count]))}
 
 
-def saved_bookmarks(positions: Positions) -> list[Bookmark]:
-    return [convert(position, Bookmark) for key, position in positions.items() if key.startswith(_KEY_PREFIX)]
+class Bookmarks:
+    """The saved positions of files, indexed, since a folder may hold thousands."""
+
+    def __init__(self, positions: Positions) -> None:
+        self.by_first: dict[str, list[Bookmark]] = {}
+        self.by_path: dict[str, list[Bookmark]] = {}
+        for key, position in positions.items():
+            if key.startswith(_KEY_PREFIX):
+                mark = convert(position, Bookmark)
+                self.by_first.setdefault(mark.first, []).append(mark)
+                self.by_path.setdefault(mark.path, []).append(mark)
 
 
 class _Search:
     """Finds, batch by batch, how many of a file's posts the saved bookmarks cover."""
 
-    def __init__(self, start: Bookmark, saved: Sequence[Bookmark], *, can_slide: bool) -> None:
+    def __init__(self, start: Bookmark, saved: Bookmarks, *, can_slide: bool) -> None:
         self._at = start
-        self._same_start = [mark for mark in saved if mark.first == start.first]
+        self._same_start = list(saved.by_first.get(start.first, ()))
         # An export that is edited, or keeps only its latest posts, still holds the post that was read last.
         self._anchors = {
-            mark.last for mark in saved if can_slide and mark.path == start.path and mark.last_seconds is not None
+            mark.last for mark in saved.by_path.get(start.path, ()) if can_slide and mark.last_seconds is not None
         }
         self.covered = 0
         self.last_chars: int | None = None
@@ -115,7 +124,7 @@ class _Search:
         return is_start
 
 
-def resume(batches: Iterator[Batch], path: str, saved: Sequence[Bookmark], *, can_slide: bool) -> Batches:
+def resume(batches: Iterator[Batch], path: str, saved: Bookmarks, *, can_slide: bool) -> Batches:
     """Drop the posts that were read before, and give each batch its position."""
     for first in batches:
         if first.posts:

@@ -1,12 +1,13 @@
 """A file or a pipe as a source."""
 
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from hatsumimi.sources.base import ALREADY_READ, Batches, Positions, ReadOptions
+from hatsumimi.sources.base import ALREADY_READ, Batch, Batches, ReadOptions
 from hatsumimi.sources.binary import STDIN, ByteStream, open_binary, size_of
-from hatsumimi.sources.bookmarks import resume, saved_bookmarks
+from hatsumimi.sources.bookmarks import Bookmarks, resume
 from hatsumimi.sources.decoding import chunks_of
 from hatsumimi.sources.formats import read_batches
 from hatsumimi.sources.ordering import oldest_first
@@ -20,26 +21,28 @@ class _RewrittenError(Exception):
 
 
 class FileSource:
-    def __init__(self, path: str, options: ReadOptions, positions: Positions | None, *, id_prefix: str = "") -> None:
+    def __init__(self, path: str, options: ReadOptions, saved: Bookmarks | None, *, id_prefix: str = "") -> None:
         """`id_prefix` goes before the numbers of posts that have no id, to tell several files apart."""
         self._path = path
         self._options = options
-        self._positions = positions
+        self._saved = saved
         self._id_prefix = id_prefix
         self._is_regular = size_of(path) is not None
         self._is_named = self._is_regular and path != STDIN
+        self.is_typed = path == STDIN and sys.stdin.isatty()
         self.live = options.follow
-        self.size = size_of(path) if self._is_named and not self.live else None
+        self.size = size_of(path) if self._is_named else None
 
     def batches(self) -> Batches:
         if not (self.live and self._is_named):
-            yield from self._read(self._positions)
+            yield from self._read(self._saved)
             return
-        positions, is_first_reading = dict(self._positions or {}), True
+        positions: dict[str, object] = {}
+        is_first_reading = True
         while True:
             state = self._state()
             try:
-                for batch in self._read(positions):
+                for batch in self._read(Bookmarks(positions) if positions or not self._saved else self._saved):
                     positions |= batch.positions
                     if not is_first_reading:
                         del batch.skipped[ALREADY_READ]
@@ -47,6 +50,7 @@ class FileSource:
             except _RewrittenError:
                 state = None
             is_first_reading = False
+            yield Batch(caught_up=True)
             # Wait for a change, and then for the writer to finish.
             seen = state
             while (now := self._state()) in (state, None) or now != seen:
@@ -60,17 +64,18 @@ class FileSource:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns
 
-    def _read(self, positions: Positions | None) -> Batches:
+    def _read(self, saved: Bookmarks | None) -> Batches:
         with open_binary(self._path) as stream:
-            follows = self.live and self._is_named and not stream.compressed
+            # What does not grow line by line is read again whole when it changes.
+            follows = self.live and self._is_named and not stream.compressed and stream.suffix not in (".json", ".js")
             chunks = self._tail(stream) if follows else chunks_of(stream)
             batches = _measured(read_batches(stream, chunks, self._options), stream)
             if self._options.chronological and self._is_regular:
                 batches = oldest_first(batches)
             batches = self._numbered(batches)
-            if positions is not None:
+            if saved:
                 path = Path(self._path).resolve().as_uri() if self._is_named else STDIN
-                batches = resume(batches, path, saved_bookmarks(positions), can_slide=self._is_named)
+                batches = resume(batches, path, saved, can_slide=self._is_named)
             yield from batches
 
     def _tail(self, stream: ByteStream) -> Iterator[bytes]:

@@ -25,6 +25,7 @@ from hatsumimi.sources.tables import (
 _X_ARCHIVE = re.compile(r"\s*window\.YTD\.[\w.]+\s*=")
 JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{|"[^"]*"\s*(?:,|\]\s*\Z)|\]\s*\Z)|[{\[]\s*\Z)')
 _FEED_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^<>]*>\s*)*<(?:rss|feed|rdf:RDF)\b")
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _TABLE_SUFFIXES = (".csv", ".tsv")
 
 
@@ -53,14 +54,13 @@ def _text_batches(first: Block, blocks: Iterable[Block], stream: ByteStream, opt
         text = join_blocks(takewhile(lambda block: block.text, blocks), label)
         return json_document_batches(text, label, options, archive.end() if archive else 0)
     objects = sum(line.startswith('{"') for line in head)
-    if JSON_START.match(head[0]) or 2 * objects >= len(head) or stream.suffix in (".jsonl", ".ndjson"):
+    if JSON_START.match(head[0]) or 2 * objects >= len(head) or stream.suffix in _JSON_SUFFIXES:
         return json_line_batches(blocks, label, options)
     score = partial(header_score, options=options)
-    delimiter, _ = choose_delimiter(head, score)
-    # Without a telling name, a lone word such as タイトル below the first line is more likely a post than a header.
-    has_header = choose_delimiter(head, lambda cells: score(cells) * (len(cells) > 1))[1] >= 2 or (
-        stream.suffix != ".txt" and score([head[0]]) >= 2
-    )
+    delimiter, best = choose_delimiter(head, score)
+    # One telling word such as タイトル makes a header only on the first line; below, it is more likely a post.
+    is_lone_word = stream.suffix == ".txt" and delimiter not in head[0]
+    has_header = best >= 3 or (choose_delimiter(head[:1], score)[1] >= 2 and not is_lone_word)
     if has_header or stream.suffix in _TABLE_SUFFIXES or options.text_column or options.time_column:
         return table_batches(delimited_rows(blocks, delimiter), label, options, delimiter)
     if options.spans:
@@ -76,7 +76,8 @@ def _is_document(head: list[str]) -> bool:
     try:
         load_json(first.removesuffix(","))
     except ValueError:
-        return (first.endswith(("{", "[", ",")) and not "".join(head[1:2]).startswith('{"')) or first.endswith("[")
+        next_is_record = "".join(head[1:2]).startswith('{"')
+        return first.endswith("[") or (first.endswith(("{", ",")) and not next_is_record)
     return False
 
 

@@ -110,6 +110,8 @@ class _RecordReader:
             record = load_json(line)
             if not isinstance(record, dict) or self._options.spans or reader_for(record):
                 return None
+            if _unwrapped(record, self._options) is not None:
+                return None
             columns = self._layout(tuple(record)).columns
             names = {role: columns.get(role, f"\u00a0{role}") for role in _FAST_TYPES}
             names |= {f"other{place}": key for place, key in enumerate(record) if key not in names.values()}

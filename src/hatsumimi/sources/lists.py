@@ -66,7 +66,7 @@ def _records(stream: ByteStream, text: str | None, roles: Roles) -> list[tuple[i
     def columns_in(cells: Sequence[str]) -> dict[str, int]:
         found = [(role_of.get(header_key(cell)), place) for place, cell in enumerate(cells)]
         columns = {role: place for role, place in reversed(found) if role}
-        return columns if next(iter(roles)) in columns else {}
+        return columns if next(iter(roles)) in columns or len(columns) > 1 else {}
 
     if text is None:
         rows = next((rows for _, rows in workbook_sheets(stream)), [])

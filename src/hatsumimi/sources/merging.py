@@ -10,6 +10,22 @@ from hatsumimi.sources.background import Background
 from hatsumimi.sources.base import Batch, Batches, Source
 
 
+class _Backlog:
+    """What a followed file holds already, which takes its turn like any file."""
+
+    live = False
+    size: int | None = None
+
+    def __init__(self, batches: Batches) -> None:
+        self._batches = batches
+
+    def batches(self) -> Batches:
+        for batch in self._batches:
+            yield batch
+            if batch.caught_up:
+                return
+
+
 def in_order(sources: Sequence[Source]) -> Batches:
     """One source after another, then the live ones as their posts arrive."""
     return _then_live(sources, _chained)
@@ -25,8 +41,10 @@ def by_time(sources: Sequence[Source]) -> Batches:
 
 
 def _then_live(sources: Sequence[Source], combine: Callable[[list[Source]], Batches]) -> Batches:
-    yield from combine([source for source in sources if not source.live])
-    with Background([source.batches() for source in sources if source.live], ahead=4) as arriving:
+    live = {source: source.batches() for source in sources if source.live}
+    at_rest = [source for source in sources if not source.live or source.size is not None]
+    yield from combine([_Backlog(live[source]) if source.live else source for source in at_rest])
+    with Background(live.values(), ahead=4) as arriving:
         yield from arriving
 
 

@@ -8,6 +8,7 @@ from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
 from hatsumimi.sources.base import Positions, ReadOptions, Source
 from hatsumimi.sources.binary import STDIN
+from hatsumimi.sources.bookmarks import Bookmarks
 from hatsumimi.sources.files import FileSource
 from hatsumimi.sources.merging import in_order
 
@@ -31,8 +32,9 @@ def open_sources(
     sockets = [name for name in names if name.lower().startswith(("ws://", "wss://"))]
     paths = [path for name in names if name not in feeds + sockets for path in _files_in(name)]
     paths = list({path if path == STDIN else Path(path).resolve(): path for path in paths}.values())
+    saved = None if positions is None else Bookmarks(positions)
     sources: list[Source] = [
-        FileSource(path, options, positions, id_prefix=f"{path}:" if len(paths) > 1 else "") for path in paths
+        FileSource(path, options, saved, id_prefix=f"{path}:" if len(paths) > 1 else "") for path in paths
     ]
     if feeds or options.feeds:
         from hatsumimi.sources.feeds import FeedsSource, read_feed_list

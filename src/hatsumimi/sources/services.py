@@ -24,6 +24,8 @@ _X_FIELDS |= {"referenced_tweets", "referenced_posts", "note_tweet", "note_post"
 def reader_for(record: Record) -> Callable[[Record], Outcome] | None:
     """The reader of the service whose shape this is."""
     keys = record.keys()
+    if keys >= {"text", "time"}:
+        return None
     if not keys.isdisjoint(_X_FIELDS) or keys >= {"author_id", "created_at", "text"} or keys >= {"id", "full_text"}:
         return x_post
     if "content" in keys and not keys.isdisjoint({"reblog", "spoiler_text"}):
@@ -32,6 +34,8 @@ def reader_for(record: Record) -> Callable[[Record], Outcome] | None:
         return _mastodon_status
     if "createdAt" in keys and (not keys.isdisjoint({"renoteId", "renote", "cw"}) or keys >= {"userId", "text"}):
         return _misskey_note
+    if "text" in keys:
+        return None
     if keys >= {"did", "kind"} or keys >= {"$type", "payload"}:
         return jetstream_event
     if _at(record, "post", "record") or (_at(record, "uri") and (_at(record, "record") or _at(record, "value"))):

@@ -38,14 +38,14 @@ def table_batches(blocks: Iterable[list[Row]], label: str, options: ReadOptions,
             # Files that were joined end to end repeat their header.
             if header and row.line > header.line and row.cells != header.cells:
                 try:
-                    if post := layout.post(_fitted(row, len(header.cells), delimiter)):
+                    if post := layout.post(_fitted(row, len(header.cells), layout.columns["text"], delimiter)):
                         batch.posts.append(post)
                 except ValueError as error:
                     batch.report_broken(f"{label}:{row.line}", error)
         yield batch
 
 
-def _fitted(row: Row, width: int, delimiter: str) -> list[str]:
+def _fitted(row: Row, width: int, text_place: int, delimiter: str) -> list[str]:
     """The row's cells, one for each column."""
     cells = row.cells
     if UNDECODABLE in "".join(cells):
@@ -56,6 +56,6 @@ def _fitted(row: Row, width: int, delimiter: str) -> list[str]:
         if width == 1:
             return [delimiter.join(cells)]
         raise ValueError(f"{len(cells)} cells under {width} headers; put quotes round a cell that holds {delimiter!r}")
-    if row.unfinished and len(cells) < width:
-        raise ValueError(f"the file ends after {len(cells)} of {width} cells; finish the row")
+    if len(cells) <= text_place or (row.unfinished and len(cells) < width):
+        raise ValueError(f"the row ends after {len(cells)} of {width} cells; finish or remove it")
     return cells + [""] * (width - len(cells))

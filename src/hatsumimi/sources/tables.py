@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.sources import limits
-from hatsumimi.sources.binary import ByteStream
+from hatsumimi.sources.binary import BLOCK_BYTES, ByteStream
 from hatsumimi.sources.decoding import Block
 
 HEADER_ROWS = 20
@@ -48,49 +48,59 @@ def choose_delimiter(lines: Sequence[str], score: Callable[[list[str]], int]) ->
 def delimited_rows(blocks: Iterable[Block], delimiter: str) -> Iterator[list[Row]]:
     """The rows that each block completes; an empty list is a pause."""
     pending: list[str] = []
-    pending_chars, first_line, unfinished = 0, 1, False
-    for block in blocks:
+    pending_chars = open_chars = 0
+    first_line, spaced = 1, False
+    for number, block in enumerate(blocks):
         if not block.text:
             yield []
             continue
-        if not pending:
-            pending_chars, first_line = 0, block.line
-        was_open = bool(pending)
+        spaced = spaced if number else _is_spaced(block.text, delimiter)
+        first_line = first_line if pending else block.line
         pending += io.StringIO(block.text).readlines()
         pending_chars += len(block.text)
         unfinished = not block.text.endswith("\n")
         give_up = unfinished or pending_chars > limits.LINE_CHARS
-        if was_open and '"' not in block.text and not give_up:
+        # A long cell that is still open is parsed again only when it has doubled, which keeps the time linear.
+        if open_chars > BLOCK_BYTES and pending_chars < 2 * open_chars and not give_up:
             continue
-        rows, used = _parse(pending, first_line, delimiter, final=give_up)
-        if used:
-            pending, first_line = pending[used:], first_line + used
-            pending_chars = sum(map(len, pending))
+        rows = _parse(pending, first_line, delimiter, spaced=spaced, final=give_up)
+        first_line = block.line + block.text.count("\n") - len(pending)
+        pending_chars = open_chars = sum(map(len, pending))
+        if rows:
             yield [*rows[:-1], rows[-1]._replace(unfinished=unfinished)]
     if pending:
-        yield _parse(pending, first_line, delimiter, final=True)[0]
+        yield _parse(pending, first_line, delimiter, spaced=spaced, final=True)
 
 
-def _parse(lines: list[str], first_line: int, delimiter: str, *, final: bool) -> tuple[list[Row], int]:
-    """Rows, and the lines that they took. A stray quote spoils its own line, never the ones after it."""
+def _is_spaced(text: str, delimiter: str) -> bool:
+    """Whether the file puts a space after each delimiter. Elsewhere such a space is text, and offsets count it."""
+    line = next((line for line in text.split("\n", HEADER_ROWS) if delimiter in line), "")
+    return line.count(delimiter) == line.count(f"{delimiter} ") > 0
+
+
+def _parse(lines: list[str], first_line: int, delimiter: str, *, spaced: bool, final: bool) -> list[Row]:
+    """Take whole rows out of `lines`. A stray quote spoils its own line, never the ones after it."""
     rows: list[Row] = []
-    used = 0
+    used = swallowed = 0
     while used < len(lines):
-        start = used
-        rest = (lines[index] for index in range(start, len(lines)))
+        # The lines that a stray quote swallowed are tried one by one, so that none is parsed many times.
+        start, stop = used, used + 1 if used < swallowed else len(lines)
         # One more line tells a quote that is still open from one that is wrong on the last line.
-        reader = csv.reader(chain(rest, [""]), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+        rest = chain(map(lines.__getitem__, range(start, stop)), [""])
+        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=spaced)
         try:
             for cells in reader:
-                if used < len(lines):
+                if used < stop:
                     rows.append(Row(first_line + used, cells))
                     used = start + reader.line_num
         except csv.Error:
             if start + reader.line_num > len(lines) and not final:
                 break
+            swallowed = max(swallowed, start + reader.line_num - 1)
             rows.append(Row(first_line + used, lines[used].rstrip("\n").split(delimiter), bad_quotes=True))
             used += 1
-    return rows, used
+    del lines[:used]
+    return rows
 
 
 def is_workbook(stream: ByteStream) -> bool:
@@ -109,7 +119,10 @@ def workbook_sheets(stream: ByteStream) -> list[tuple[str, list[Row]]]:
     try:
         workbook = CalamineWorkbook.from_filelike(data)
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in names
+        }
     except CalamineError as error:
         raise HatsumimiError(
             f"{stream.label}: not a readable workbook ({error}); unpack it if it is a zip file, or save it as CSV"
