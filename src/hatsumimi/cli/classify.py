@@ -25,14 +25,18 @@ _COLUMNS = (
     Column("text"),
 )
 
-Spans = tuple[list[str | int | None], list[str], list[tuple[int, int]]]
+Spans = tuple[list[str | int | None], list[str], list[tuple[int, int]], dict[int, str]]
+"""Ids, texts, spans, and by row any name that stands at more places than its span."""
 
 
 def classify(
     files: options.FilesArgument = None,
-    text: Annotated[str | None, Option(help="Classify --name in this text instead of reading files.")] = None,
+    text: Annotated[
+        str | None, Option("--text", metavar="TEXT", help="Classify --name in this text instead of reading files.")
+    ] = None,
     name: Annotated[
-        str | None, Option(help="The name to classify. Without it, rows give start and end, or name.")
+        str | None,
+        Option("--name", metavar="NAME", help="The name to classify. Without it, rows give start and end, or name."),
     ] = None,
     among: Annotated[str | None, Option(metavar="KEY,KEY", help="Choose only among these categories.")] = None,
     explain: Annotated[
@@ -75,15 +79,18 @@ def _spans_of(name: str | None, batch: "Batch") -> Spans:
     from hatsumimi.sources.base import MarkedPost
     from hatsumimi.sources.columns import locate
 
-    kept, spans = [], []
+    kept, spans, repeated = [], [], {}
     for post in batch.posts:
         try:
             spans.append((post.start, post.end) if isinstance(post, MarkedPost) else locate(post.text, name or ""))
-            kept.append(post)
         except ValueError:
             batch.skipped["without the name"] += 1
+            continue
+        if (wanted := post.name if isinstance(post, MarkedPost) else name) and post.text.count(wanted) > 1:
+            repeated[len(spans) - 1] = wanted
+        kept.append(post)
     batch.posts = kept
-    return [post.id for post in kept], [post.text for post in kept], spans
+    return [post.id for post in kept], [post.text for post in kept], spans, repeated
 
 
 class ClassifyStage:
@@ -101,8 +108,12 @@ class ClassifyStage:
         self._explain = explain
 
     def __call__(self, item: Spans) -> tuple[bytes, int]:
-        ids, texts, spans = item
+        ids, texts, spans, repeated = item
         model = self._model()
+        for row, name in repeated.items():
+            # Only the model can tell 京都 as a word from the one inside 東京都.
+            use = model.classify(texts[row], name)
+            spans[row] = use.start, use.end
         if not self._explain:
             mentions = model.classify_many(texts, spans, among=self._among)
             records = list(map(_record, ids, texts, mentions))

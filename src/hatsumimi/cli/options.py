@@ -9,7 +9,7 @@ from hatsumimi.cli.output import Format
 
 FilesArgument = Annotated[
     list[str] | None,
-    Argument(metavar="[FILE]...", help="Text, JSON, CSV or .xlsx files, or folders. None or - is standard input."),
+    Argument(metavar="FILE", help="Text, JSON, CSV or .xlsx files, or folders. None or - is standard input."),
 ]
 FormatOption = Annotated[Format, Option("--format", help="A table for people, JSON Lines for programs, CSV for Excel.")]
 ModelOption = Annotated[

@@ -31,7 +31,7 @@ Texts = tuple[list[str | int | None], list[str]]
 
 def tag(
     files: options.FilesArgument = None,
-    text: Annotated[str | None, Option(help="Tag this text instead of files.")] = None,
+    text: Annotated[str | None, Option("--text", metavar="TEXT", help="Tag this text instead of files.")] = None,
     format: options.FormatOption = Format.TABLE,
     db: options.DbOption = None,
     model: options.ModelOption = None,

@@ -35,6 +35,8 @@ class MarkedPost(Post, gc=False):
 
     start: int = 0
     end: int = 0
+    name: str | None = None
+    """Set if the row gave a name and no offsets; the span is then its first place."""
 
 
 class Deletion(Struct, frozen=True):

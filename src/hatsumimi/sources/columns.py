@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from hatsumimi.records import Post
+from hatsumimi.sources import limits
 from hatsumimi.sources.base import MarkedPost, ReadOptions
 from hatsumimi.sources.times import parse_time
 
@@ -126,27 +127,37 @@ def _label(value: object) -> str | None:
     return (str(value).strip() or None) if isinstance(value, str | int | float) else None
 
 
-def _span(text: str, cells: Mapping[str, Any]) -> tuple[int, int]:
+def _span(text: str, cells: Mapping[str, Any]) -> tuple[int, int, str | None]:
     name, start, end = _label(cells.get("name")), _label(cells.get("start")), _label(cells.get("end"))
     if start is None or end is None:
         if name is None:
             raise ValueError("no span; give start and end, or name")
-        return locate(text, name)
+        return *locate(text, name), name
     if not (start.isdecimal() and end.isdecimal() and int(start) < int(end) <= len(text)):
         raise ValueError(
             f"{start[:20]} to {end[:20]} is no span of a text of {len(text)} characters; count code points from 0"
         )
-    return int(start), int(end)
+    _check_length(int(end) - int(start))
+    return int(start), int(end), None
+
+
+def _check_length(chars: int) -> None:
+    if chars > limits.SPAN_CHARS:
+        raise ValueError(f"{chars:,} characters are too many for a name; keep it to {limits.SPAN_CHARS}")
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).lower()
 
 
 def locate(text: str, name: str) -> tuple[int, int]:
     """The first place of a name in a text: as written, or else in another width or case."""
+    _check_length(len(name))
     if name.strip() and (start := text.find(name)) >= 0:
         return start, start + len(name)
-    # Decomposition works a character at a time, so each piece leads back to its place.
-    pieces = [unicodedata.normalize("NFKD", character).lower() for character in text]
-    places = [place for place, piece in enumerate(pieces) for _ in piece]
-    wanted = unicodedata.normalize("NFKD", name).lower().strip()
-    if not wanted or (start := "".join(pieces).find(wanted)) < 0:
+    wanted = _decomposed(name).strip()
+    if not wanted or (start := _decomposed(text).find(wanted)) < 0:
         raise ValueError(f"the name {name[:40]!r} is not in the text; write it as it stands there")
+    # Decomposition works a character at a time, so each piece leads back to its place.
+    places = [place for place, character in enumerate(text) for _ in _decomposed(character)]
     return places[start], places[start + len(wanted) - 1] + 1

@@ -3,6 +3,8 @@
 LINE_CHARS = 64_000_000
 DOCUMENT_CHARS = 256_000_000
 """A JSON array or a list of names, which are held in memory whole."""
+SPAN_CHARS = 300
+"""A span to classify."""
 WORKBOOK_BYTES = 1_000_000_000
 """An .xlsx file, unpacked."""
 FEED_BYTES = 20_000_000
