@@ -40,6 +40,8 @@ class Database:
         self.path = path
         if not create and not path.exists():
             raise HatsumimiError(f"{path}: no such knowledge base; `discover --db` or `kb add` makes one")
+        if path.is_file() and path.stat().st_size == 1:  # SQLite would take it for empty, and overwrite it.
+            raise HatsumimiError(f"{path}: {_NOT_OURS}")
         with self._explained():
             # Resolved, so that ":memory:" is a file like any other.
             self._sql = sqlite3.connect(path.resolve(), WAIT_MS / 1000, isolation_level=None, check_same_thread=False)

@@ -47,8 +47,7 @@ class Edit:
         _update(self._sql, entry, columns)
 
     def add(self, addition: Addition) -> int:
-        name = checked_name(addition.name)
-        reading = checked_reading(addition.reading) if addition.reading else None
+        name, reading = addition.name, addition.reading
         if owner := owner_of(self._sql, fold(name)):
             _, entry, _ = owner
             query = "SELECT categories FROM entries WHERE id = ? AND status != 'rejected' AND categories_given"
@@ -66,7 +65,7 @@ class Edit:
             ).fetchone()[0]
             self._before.created.append(entry)
         for spelling in (name, *addition.variants):
-            self._add_spelling(entry, checked_name(spelling))
+            self._add_spelling(entry, spelling)
         return entry
 
     def set_categories(self, entry: int, categories: Sequence[str]) -> None:

@@ -12,11 +12,11 @@ from msgspec.json import decode
 from hatsumimi.categories import Categories, Category, default_categories
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import checkpoints, edits, queries, titles
+from hatsumimi.kb.additions import checked
 from hatsumimi.kb.database import Database, to_json
 from hatsumimi.kb.records import Addition, Changes, Checkpoint, DayCount, Decision, Entry, Filter, Sort, Status, Trend
-from hatsumimi.kb.spellings import resolve, storable
+from hatsumimi.kb.spellings import resolve
 from hatsumimi.records import Evidence, NewName
-from hatsumimi.text.fold import fold
 
 EVERYTHING = Filter()
 
@@ -120,11 +120,7 @@ class KnowledgeBase:
         """Add names as accepted, all or none, and give their ids. A second category is a second sense."""
         categories = self.categories
         with self._edit("add") as edit:
-            ids = []
-            for addition in additions:
-                categories.index(addition.category)
-                ids.append(edit.add(addition))
-            return ids
+            return [edit.add(checked(addition, categories)) for addition in additions]
 
     def set_status(self, entries: Iterable[int | str], status: Status) -> list[Entry]:
         with self._database.writing() as sql, self._edit(f"mark as {status}") as edit:
@@ -180,7 +176,7 @@ class KnowledgeBase:
 
     def import_titles(self, names: Iterable[str], day: date) -> list[Entry]:
         """Make the names of a list of that day known, and give the entries that it has caught up with."""
-        keys = {fold(storable(name)) for name in names} - {""}
+        keys = titles.keys_of(names)
         if not keys:
             raise HatsumimiError("the title list holds no names; give a file with one name a line")
         with self._database.writing() as sql:

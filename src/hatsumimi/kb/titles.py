@@ -1,10 +1,33 @@
 """Imported title lists: the names that the world has caught up with."""
 
+import re
 import sqlite3
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
+from pathlib import Path
 
 from hatsumimi.kb.database import bump
+from hatsumimi.kb.spellings import storable
+from hatsumimi.kb.trend import day_of
+from hatsumimi.text.fold import fold
+
+_DATE = re.compile(r"(?<!\d)20\d\d-?\d\d-?\d\d(?!\d)")
+_QUALIFIER = re.compile(r"[ _]\([^()\n]*\)[ \r]*$", re.MULTILINE)
+
+
+def day_of_list(path: Path | str) -> date:
+    """The date in a name such as `jawiki-20260401-all-titles-in-ns0.gz`; today's if there is none."""
+    with suppress(ValueError):
+        if match := _DATE.search(Path(path).name):
+            return date.fromisoformat(match[0])
+    return day_of(None)
+
+
+def keys_of(titles: Iterable[str]) -> set[str]:
+    """`オアシス (バンド)` makes オアシス known."""
+    return set(map(fold, _QUALIFIER.sub("", storable("\n".join(titles))).split("\n"))) - {""}
 
 
 def known_keys(sql: sqlite3.Connection) -> list[str]:

@@ -6,9 +6,10 @@ sum alike, so heat never needs updating for age, and an index on it sorts by tre
 
 import math
 from collections.abc import Iterable
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import date, datetime, time
 
-JAPAN = timezone(timedelta(hours=9))
+from hatsumimi.sources.times import JAPAN
+
 HALF_LIFE_DAYS = 3
 
 

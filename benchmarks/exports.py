@@ -1,0 +1,119 @@
+"""What the exports do in their real consumers.
+
+    python benchmarks/exports.py DATA [--db FILE]
+
+DATA holds `data/streams`, `data/text` and `data/names`. Without --db, names are discovered in `ai-news` first.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from consumers import CONSUMERS, Consumer, Spans, search
+
+from hatsumimi.export.sudachi import key_of
+from hatsumimi.kb import KnowledgeBase
+from hatsumimi.sources import read_posts
+
+SENTENCE = re.compile(r"[^。！？\x00-\x1f\x85\u2028\u2029]{1,2000}[。！？]*")
+PART = re.compile(r"[A-Za-z]{3,}|[ァ-ヺー]{3,}|[一-鿿々]{2,}")
+
+
+def hatsumimi(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "hatsumimi", *map(str, arguments)], check=True, capture_output=True)
+
+
+def sentences_in(paths: Iterable[Path]) -> list[str]:
+    found = (s.strip() for post in read_posts([str(path) for path in paths]) for s in SENTENCE.findall(post.text))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def occurrences(texts: Sequence[str], strings: Iterable[str]) -> Iterator[tuple[int, int, int]]:
+    """Text number, start and end."""
+    joined, starts = "\n".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
+    for string in strings:
+        for match in re.finditer(re.escape(string), joined):
+            row = bisect_right(starts, match.start()) - 1
+            yield row, match.start() - starts[row], match.end() - starts[row]
+
+
+def mentions_in(texts: Sequence[str], names: Iterable[str]) -> dict[str, Spans]:
+    """Leftmost, longest uses of the names that do not stop inside a Latin word or a number."""
+    mentions: dict[str, Spans] = {}
+    for row, start, end in sorted(occurrences(texts, names), key=lambda found: (found[:2], -found[2])):
+        text = texts[row]
+        edges = (text[max(0, start - 1) : start + 1] * bool(start), text[end - 1 : end + 1])
+        inside = any(re.fullmatch("[A-Za-z]{2}|[0-9]{2}", edge) for edge in edges)
+        if not inside and (text not in mentions or mentions[text][-1][1] <= start):
+            mentions.setdefault(text, []).append((start, end))
+    return mentions
+
+
+def one_token_share(mentions: dict[str, Spans], tokens: Sequence[Spans]) -> float:
+    whole = sum(len(set(spans) & set(cut)) for spans, cut in zip(mentions.values(), tokens, strict=False))
+    return whole / sum(map(len, mentions.values()))
+
+
+def measure(
+    consumer: Consumer, export: Path, mentions: dict[str, Spans], others: dict[str, tuple[list[str], int]]
+) -> str:
+    texts = [*mentions, *(text for touched, _ in others.values() for text in touched)]
+    before, after = consumer.tokenise(None, texts), consumer.tokenise(export, texts)
+    changed = {text for text, old, new in zip(texts, before, after, strict=True) if old != new}
+    shares = [f"{len(changed.intersection(touched)) / total:.3%}" for touched, total in others.values()]
+    return " | ".join([f"{one_token_share(mentions, before):.3f}", f"{one_token_share(mentions, after):.3f}", *shares])
+
+
+def parts_still_found(export: Path, names: Sequence[str]) -> str:
+    pairs = [(row, part) for row, name in enumerate(names) for part in PART.findall(name) if part != name]
+    documents, queries = [f"{name}について" for name in names], [part for _, part in pairs]
+    before, after = (search(file, documents, queries) for file in (None, export))
+    kept = [row in new for (row, _), old, new in zip(pairs, before, after, strict=True) if row in old]
+    return f"{sum(kept):,} of {len(kept):,}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, metavar="DATA")
+    parser.add_argument("--db", type=Path, help="a knowledge base to use instead of running discover")
+    parser.add_argument("--stream", type=Path, help="the posts that use its names, instead of ai-news")
+    parser.add_argument("--only", action="append", choices=CONSUMERS, help="one consumer; repeats")
+    options = parser.parse_args()
+    data = options.shared / "data"
+    stream = options.stream or data / "streams/ai-news.jsonl.gz"
+    with TemporaryDirectory() as scratch:
+        db = options.db or Path(scratch, "names.db")
+        if not options.db:
+            hatsumimi("discover", stream, "--no-builtin", "--known", data / "names/known-2023.txt.gz", "--db", db)
+        with KnowledgeBase.open(db) as kb:
+            names = sorted(kb.names())
+        mentions = mentions_in(sentences_in([stream]), names)
+        # These texts are older than the names, so every change in them counts as harm. Only a sentence that holds
+        # a name's string, in any case or width, can change; the rest are counted but not tokenised.
+        others = {}
+        for label, paths in (("wikinews", [data / "streams/wikinews.jsonl.gz"]), ("chat", data.glob("text/*.gz"))):
+            texts = sentences_in(paths)
+            rows = {row for row, _, _ in occurrences([key_of(text) for text in texts], set(map(key_of, names)))}
+            others[label] = [texts[row] for row in sorted(rows)], len(texts)
+        sizes = ", ".join(f"{total:,} {label} sentences" for label, (_, total) in others.items())
+        print(f"{len(names):,} spellings, {sum(map(len, mentions.values())):,} mentions; {sizes}\n")
+        print("| Consumer | One token before | After | wikinews changed | Chat changed |\n|---|---|---|---|---|")
+        runs = [(name, ()) for name in CONSUMERS] + [("kuromoji", ("--whole",))]
+        for name, flags in sorted(run for run in runs if run[0] in (options.only or CONSUMERS)):
+            consumer = CONSUMERS[name]
+            export = Path(scratch, "".join((name, *flags, ".csv")))
+            hatsumimi("export", consumer.target, "--db", db, "-o", export, *flags)
+            figures = consumer.missing or measure(consumer, export, mentions, others)
+            print(f"| {' '.join((name, *flags))} | {figures} |", flush=True)
+        if (export := Path(scratch, "kuromoji.csv")).exists() and not CONSUMERS["kuromoji"].missing:
+            print(f"\nQueries for a part of a name that still find it in Lucene: {parts_still_found(export, names)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,217 @@
+"""`hatsumimi kb`: read and correct the knowledge base."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from hatsumimi.cli.filters import (
+    CategoriesOption,
+    MinScoreOption,
+    NeededDbOption,
+    SinceOption,
+    StatusOption,
+    UntilOption,
+    day_from,
+    filter_from,
+    split_keys,
+)
+from hatsumimi.cli.kb_output import CAUGHT_UP_COLUMNS, print_details, print_entries
+from hatsumimi.cli.options import EncodingOption, FormatOption, ModelOption
+from hatsumimi.cli.output import Format, note
+from hatsumimi.errors import HatsumimiError
+
+if TYPE_CHECKING:
+    from hatsumimi.categories import Categories
+    from hatsumimi.kb import KnowledgeBase
+
+app = typer.Typer(help="Read and correct the knowledge base.", no_args_is_help=True, rich_markup_mode=None)
+
+NameArgument = Annotated[str, Argument(metavar="NAME", help="Any spelling of the entry.")]
+NamesArgument = Annotated[list[str], Argument(metavar="NAME...", help="Any spelling of each entry.")]
+ReadingOption = Annotated[str | None, Option("--reading", metavar="KANA", help="In hiragana or katakana.")]
+
+
+class SortChoice(StrEnum):
+    DATE = "date"
+    TREND = "trend"
+    SCORE = "score"
+    COUNT = "count"
+    NAME = "name"
+
+
+def _open(db: Path, *, create: bool = False, categories: "Categories | None" = None) -> "KnowledgeBase":
+    from hatsumimi.kb import KnowledgeBase
+
+    return KnowledgeBase.open(db, create=create, categories=categories)
+
+
+@app.command("list")
+def list_entries(
+    db: NeededDbOption,
+    search: Annotated[str, Option("--search", metavar="TEXT", help="Part of a spelling or of the reading.")] = "",
+    category: CategoriesOption = None,
+    status: StatusOption = None,
+    min_score: MinScoreOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    listed: Annotated[
+        bool | None, Option("--listed/--unlisted", help="Only names that an imported title list has, or lacks.")
+    ] = None,
+    sort: Annotated[SortChoice, Option("--sort", help="Newest or highest first; names ascend.")] = SortChoice.DATE,
+    limit: Annotated[int | None, Option("--limit", min=0, metavar="N", help="At most so many.")] = None,
+    format: FormatOption = Format.TABLE,
+    model: ModelOption = None,
+) -> None:
+    """List entries."""
+    where = filter_from(category, status, min_score, since, until, search, listed)
+    with _open(db) as kb:
+        entries = kb.entries(where, sort=sort.value, limit=limit)
+        total = kb.count()
+    print_entries(entries, format, CAUGHT_UP_COLUMNS if listed else None)
+    note(f"entries: {len(entries):,} of {total:,}")
+
+
+@app.command()
+def show(
+    name: NameArgument, db: NeededDbOption, format: FormatOption = Format.TABLE, model: ModelOption = None
+) -> None:
+    """Show one entry with its counts by day and its evidence."""
+    with _open(db) as kb, kb.snapshot():
+        entry = kb.entry(name)
+        days, evidence = kb.days([entry.id])[entry.id], kb.evidence([entry.id])[entry.id]
+    print_details(entry, days, evidence, format)
+
+
+@app.command()
+def add(
+    db: NeededDbOption,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="The name, as it is written.")] = None,
+    category: Annotated[
+        str | None, Option("--category", metavar="KEY", help="Its category; with --file, that of rows without one.")
+    ] = None,
+    reading: ReadingOption = None,
+    variant: Annotated[list[str] | None, Option("--variant", metavar="NAME", help="Another spelling. Repeats.")] = None,
+    file: Annotated[
+        str | None,
+        Option("--file", "--csv", metavar="FILE", help="CSV, TSV or .xlsx with name, category, reading, variants."),
+    ] = None,
+    encoding: EncodingOption = None,
+    model: ModelOption = None,
+) -> None:
+    """Add one name, or a table of them, as accepted. Creates the knowledge base if need be."""
+    import hatsumimi
+    from hatsumimi.kb import Addition
+    from hatsumimi.kb.additions import checked, read_additions
+
+    of_model = hatsumimi.load(model).categories if model else None
+    categories = of_model or _categories_of(db)
+    # All is checked before the file is made, so that a mistake leaves nothing behind.
+    if file and not (name or reading or variant):
+        additions = read_additions(file, categories, category, encoding)
+    elif name is not None and category and not file:
+        keys = split_keys([category])
+        additions = [checked(Addition(name, key, reading, tuple(variant or ())), categories) for key in keys]
+    else:
+        raise HatsumimiError("give either NAME with --category KEY, or --file FILE")
+    with _open(db, create=True, categories=of_model) as kb:
+        ids = set(kb.add(additions))
+    note(f"added {additions[0].name}" if len(ids) == 1 else f"added {len(ids):,} names")
+
+
+def _categories_of(db: Path) -> "Categories":
+    from hatsumimi.categories import default_categories
+
+    if not db.exists():
+        return default_categories()
+    with _open(db, create=True) as kb:
+        return kb.categories
+
+
+@app.command()
+def accept(names: NamesArgument, db: NeededDbOption, model: ModelOption = None) -> None:
+    """Confirm names."""
+    with _open(db) as kb:
+        note(f"accepted {', '.join(entry.name for entry in kb.set_status(names, 'accepted'))}")
+
+
+@app.command()
+def reject(names: NamesArgument, db: NeededDbOption, model: ModelOption = None) -> None:
+    """Mark names as wrong: they are not tagged, exported or reported again."""
+    with _open(db) as kb:
+        note(f"rejected {', '.join(entry.name for entry in kb.set_status(names, 'rejected'))}")
+
+
+@app.command()
+def forget(names: NamesArgument, db: NeededDbOption, model: ModelOption = None) -> None:
+    """Erase names with their evidence, and the undo history. They may be found again."""
+    with _open(db) as kb:
+        kb.forget(names)
+    note(f"forgot {', '.join(names)}")
+
+
+@app.command()
+def correct(
+    name: NameArgument,
+    db: NeededDbOption,
+    new_name: Annotated[str | None, Option("--name", metavar="NAME", help="The right boundary or spelling.")] = None,
+    category: Annotated[str | None, Option("--category", metavar="KEY[,KEY]", help="The main one first.")] = None,
+    reading: ReadingOption = None,
+    format: FormatOption = Format.TABLE,
+    model: ModelOption = None,
+) -> None:
+    """Change a name, its categories or its reading."""
+    if new_name is None and not category and reading is None:
+        raise HatsumimiError("nothing to correct; give --name, --category or --reading")
+    with _open(db) as kb:
+        entry = kb.correct(name, name=new_name, categories=split_keys([category] if category else []), reading=reading)
+    print_entries([entry], format)
+
+
+@app.command()
+def merge(
+    names: NamesArgument,
+    into: Annotated[str, Option("--into", metavar="NAME", help="The entry that stays.")],
+    db: NeededDbOption,
+    model: ModelOption = None,
+) -> None:
+    """Make entries variants of another, which takes their counts and evidence."""
+    with _open(db) as kb:
+        entry = kb.merge(names, into=into)
+    note(f"{entry.name} is now also written {', '.join(entry.variants)}")
+
+
+@app.command()
+def undo(db: NeededDbOption, model: ModelOption = None) -> None:
+    """Take back the latest add, accept, reject, correct or merge."""
+    with _open(db) as kb:
+        undone = kb.undo()
+    if undone is None:
+        raise HatsumimiError(f"{db}: nothing to undo")
+    action, entries = undone
+    note(f"undone: {action} {', '.join(entry.name for entry in entries[:10])}".rstrip())
+
+
+@app.command("import-titles")
+def import_titles(
+    file: Annotated[str, Argument(metavar="FILE", help="A Wikipedia title list, or one name a line.")],
+    db: NeededDbOption,
+    date: Annotated[
+        str | None, Option("--date", metavar="DATE", help="The list's date. By default that in its name, else today.")
+    ] = None,
+    encoding: EncodingOption = None,
+    format: FormatOption = Format.TABLE,
+    model: ModelOption = None,
+) -> None:
+    """Make a newer list's names known, and show the entries that it has caught up with."""
+    from hatsumimi.kb.titles import day_of_list
+    from hatsumimi.sources import read_names
+
+    day = day_from("--date", date) or day_of_list(file)
+    names = read_names(file, encoding).split("\n")
+    with _open(db, create=True) as kb:
+        entries = kb.import_titles(names, day)
+    print_entries(entries, format, CAUGHT_UP_COLUMNS)
+    note(f"entries that the list of {day} has caught up with: {len(entries):,}")

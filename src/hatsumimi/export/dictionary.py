@@ -1,0 +1,100 @@
+"""From a knowledge base to one file."""
+
+import codecs
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from hatsumimi.errors import HatsumimiError
+from hatsumimi.export import listings, lucene, mecab, sudachi
+from hatsumimi.export.harm import IsOrdinary
+from hatsumimi.export.job import Job
+from hatsumimi.export.targets import Target
+from hatsumimi.export.words import LeftOut, Track
+from hatsumimi.kb import Filter, KnowledgeBase
+from hatsumimi.kb.knowledge_base import EVERYTHING
+from hatsumimi.serialise import csv_lines
+
+_WRITERS: dict[Target, Callable[[Job], bytes]] = {
+    Target.MECAB: mecab.write_ipadic,
+    Target.UNIDIC: mecab.write_unidic,
+    Target.SUDACHI: sudachi.write_sudachi,
+    Target.KUROMOJI: lucene.write_kuromoji,
+    Target.SYNONYMS: lucene.write_synonyms,
+    Target.JANOME: mecab.write_janome,
+    Target.SPACY: listings.write_spacy,
+    Target.CSV: listings.write_csv,
+}
+
+
+class Dictionary(Struct, frozen=True):
+    target: Target
+    content: bytes
+    """Empty if there is nothing to export; an empty file crashes most consumers."""
+    entries: int
+    """Those that passed the filter."""
+    left_out: list[LeftOut]
+
+    def require_content(self) -> bytes:
+        if self.content:
+            return self.content
+        if not self.entries:
+            why = "no names to export; add or discover some, or loosen the filters"
+        elif self.target is Target.SYNONYMS:
+            why = "no synonyms to export: no name has a variant or an abbreviation yet"
+        else:
+            why = "no names to export: every one was left out"
+        raise HatsumimiError(f"{why} (nothing was written)")
+
+    def report(self) -> bytes:
+        """What was left out and why, as CSV."""
+        return codecs.BOM_UTF8 + csv_lines([("name", "reason"), *map(astuple, self.left_out)])
+
+    def save(self, path: Path) -> None:
+        """Replace a file in one step, so that a consumer never reads half of it."""
+        content = self.require_content()
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)  # A pipe or a device, which must not be replaced.
+            return
+        final = path.resolve()
+        partial = final.with_name(f".{final.name}.{os.getpid()}.partial")
+        try:
+            with partial.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if final.exists():
+                shutil.copymode(final, partial)
+            partial.replace(final)
+        except OSError as error:
+            raise HatsumimiError(f"{path}: {error.strerror}; give a file in a writable folder with room") from error
+        finally:
+            if partial.exists():
+                partial.unlink()
+
+
+def build_dictionary(
+    kb: KnowledgeBase,
+    target: Target | str,
+    where: Filter = EVERYTHING,
+    *,
+    is_ordinary: IsOrdinary | None,
+    whole: bool = False,
+    track: Track = lambda items, _: items,
+) -> Dictionary:
+    """Write the entries that pass a filter, never rejected ones, in a target's format.
+
+    `is_ordinary` is the model's method of that name; None keeps the names that are also ordinary text.
+    `whole` gives kuromoji and Sudachi no parts.
+    """
+    if "rejected" in where.statuses:
+        raise HatsumimiError("rejected names are never exported; ask for found or accepted ones")
+    target = Target(target)
+    entries = kb.entries(replace(where, statuses=where.statuses or ("found", "accepted")), sort="name")
+    job = Job(kb, entries, is_ordinary, whole, track)
+    content = _WRITERS[target](job) if entries else b""
+    return Dictionary(target, content, len(entries), sorted(job.left_out))

@@ -1,0 +1,96 @@
+"""Sudachi's 18-column user dictionary source, which both 0.6 and 0.7 build."""
+
+import re
+import unicodedata
+
+from hatsumimi.export.analysis import Token, reading_of
+from hatsumimi.export.job import Job
+from hatsumimi.export.mecab import ipadic_costs, unidic_tag
+from hatsumimi.export.words import LeftOut, Word, csv_text
+from hatsumimi.kb.spellings import MAX_NAME_CHARS
+
+SUDACHI_DISCOUNT = 1500
+"""Off the cost that the trial with IPADIC gave."""
+
+# What Sudachi's default plugins do to text before they look it up; an entry under any other key never matches.
+_NORMALISED = re.compile("[^\u2160-\u217f\u2e80-\u2fd5\uf900-\ufad9゛゜]+")
+_VOICED = re.compile(
+    "[うかきくけこさしすせそたちつてとウカキクケコサシスセソタチツテト]゛|[はひふへほハヒフヘホ][゛゜]"
+)
+_COMBINING = str.maketrans("゛゜", "\u3099\u309a")
+_PROLONGED = re.compile("[-ー⁓〜〰]{2,}")
+_YOMIGANA = re.compile(r"(?<=[一-鿿々])\([ぁ-ゟァ-ヿ]{1,4}\)")
+_NUMBER = re.compile(r"[\d〇一二三四五六七八九十百千万億兆]+(?:\.\d+)?")
+_SYNTAX = re.compile(r'[,/\\"]')
+
+_NOUN = ("名詞", "普通名詞", "一般", "*", "*", "*")
+_SYMBOL = ("補助記号", "一般", "*", "*", "*", "*")
+_SPACE = ("空白", "*", "*", "*", "*", "*")
+_PARTICLE = ("助詞", "格助詞", "*", "*", "*", "*")
+
+Part = tuple[str, ...]
+"""Key, six parts of speech and reading: the form in which a split refers to a row."""
+
+
+def key_of(surface: str) -> str:
+    lowered = _VOICED.sub(lambda match: match[0].translate(_COMBINING), "".join(map(str.lower, surface)))
+    normal = _NORMALISED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), lowered)
+    return _YOMIGANA.sub("", _PROLONGED.sub("ー", normal))
+
+
+def write_sudachi(job: Job) -> bytes:
+    words = _one_a_key(job, job.words(_refusal))
+    rows: list[tuple[object, ...]] = []
+    all_parts: set[Part] = set()
+    for word, cost, segments in zip(words, ipadic_costs(job, words), job.segments(words), strict=True):
+        key = key_of(word.surface)
+        context, pos = unidic_tag(word)
+        parts = [_part(segment) for segment in _with_whole_numbers(segments)]
+        if len(parts) < 2 or "".join(part[0] for part in parts) != _escaped(key):
+            parts = []
+        all_parts.update(parts)
+        split = "/".join(map(",".join, parts)) or "*"
+        head = (_escaped(key), context, context, cost - SUDACHI_DISCOUNT, _escaped(word.surface))
+        forms = (word.reading or "", _escaped(word.entry.name), "*")
+        rows.append((*head, *pos, "*", "*", *forms, "B" if parts else "A", split, "*", "*"))
+    # A part's row has the id -1, so it serves splits and never matches text by itself.
+    rows += [(key, -1, -1, 0, key, *rest, key, "*", "A", "*", "*", "*") for key, *rest in sorted(all_parts)]
+    return csv_text(rows)
+
+
+def _refusal(word: Word) -> str | None:
+    return None if 0 < len(key_of(word.surface)) <= MAX_NAME_CHARS else "too long for Sudachi once normalised"
+
+
+def _one_a_key(job: Job, words: list[Word]) -> list[Word]:
+    """Spellings that Sudachi normalises alike need one row, and the entry's own name gets it."""
+    chosen: dict[str, Word] = {}
+    for word in sorted(words, key=lambda word: word.surface != word.entry.name):
+        holder = chosen.setdefault(key_of(word.surface), word)
+        if holder.entry is not word.entry:
+            job.left_out.append(LeftOut(word.surface, f"Sudachi cannot tell it from {holder.surface}"))
+    return [chosen[key] for key in sorted(chosen)]
+
+
+def _with_whole_numbers(segments: list[Token]) -> list[Token]:
+    """Sudachi keeps 2.5 and 二十 in one piece, in a query too."""
+    joined: list[Token] = []
+    for segment in segments:
+        joined.append(segment)
+        for size in (3, 2):
+            number = "".join(part.surface for part in joined[-size:])
+            if len(joined) >= size and _NUMBER.fullmatch(number):
+                joined[-size:] = [Token(number, "", reading_of(joined[-size:]), known=False)]
+                break
+    return joined
+
+
+def _part(segment: Token) -> Part:
+    key = key_of(segment.surface)
+    is_symbol = not any(map(str.isalnum, key))
+    pos = _SPACE if key.isspace() else _SYMBOL if is_symbol else _PARTICLE if segment.pos.startswith("助詞") else _NOUN
+    return (_escaped(key), *pos, segment.reading or _escaped(key))
+
+
+def _escaped(text: str) -> str:
+    return _SYNTAX.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
