@@ -3,6 +3,8 @@
 import gzip
 import json
 import os
+import random
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +28,7 @@ BUILD_TEXTS = (
 )
 _AMBIGUOUS = ("gold/ambiguous-written", "gold/ambiguous-real")
 _SHINGLE = 16
+_SENTENCE = re.compile(r"[^。\n]*[。\n]+|[^。\n]+")
 
 
 class Inputs:
@@ -45,6 +48,16 @@ class Inputs:
     @cached_property
     def documents(self) -> dict[str, str]:
         return {row["id"]: row["text"] for name in BUILD_TEXTS for row in self.rows(name)}
+
+    @cached_property
+    def unmeasured_documents(self) -> list[str]:
+        """The build text less the sentences that the model is measured on, in a fixed random order."""
+        texts = [
+            "".join(sentence for sentence in _SENTENCE.findall(text) if not self.is_measured(sentence))
+            for text in self.documents.values()
+        ]
+        random.Random(0).shuffle(texts)
+        return texts
 
     @cached_property
     def evaluation_words(self) -> set[str]:

@@ -8,13 +8,14 @@ import numpy as np
 from hatsumimi.categories import OTHER, default_categories
 from hatsumimi.rules import default_rules
 from hatsumimi.tagging.dictionary import Dictionary, Source
-from hatsumimi.tagging.gazetteer import Gazetteer
+from hatsumimi.tagging.gazetteer import prefix_filter
 from hatsumimi.tagging.lattice import TYPES
 from hatsumimi.tagging.lexicon import Lexicon
 from hatsumimi.text.native import Array
 from recipe.names import Entry, Flag
 
 _LONGEST_NAME = 40
+_PREFIX_BYTES = 2_000_000
 _GROUPS = (*TYPES, "none")
 
 
@@ -44,7 +45,7 @@ def build_lexicon(entries: Iterable[Entry]) -> DescribedLexicon:
     typed = np.delete(sense_traits, [_GROUPS.index("none"), 2 * len(_GROUPS) - 1], axis=1).any(axis=1)
     columns = [typed, wide.senses.any(axis=1), sense_traits, _bits(flags), _bits(wide.senses[:, head_column])]
     traits, kind_of_profile = np.unique(np.column_stack(columns), axis=0, return_inverse=True)
-    prefixes = Gazetteer.build(wide.table, list({name for name, _, _ in rows})).prefixes
+    prefixes = prefix_filter(list({name for name, _, _ in rows}), _PREFIX_BYTES)
     first_typed_kind = int(np.argmax(traits[:, 0]))
     lexicon = Lexicon(Dictionary(wide.table, senses), prefixes, kind_of_profile.astype(np.int32), first_typed_kind)
     return DescribedLexicon(lexicon, traits.astype(np.float32), flags)

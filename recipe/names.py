@@ -61,7 +61,7 @@ _FLAGS = {
 _IPADIC = {"人名,一般": "person", "地域": "gpe", "組織": "corporation"}
 _ENAMDICT = {"h": "person", "st": "goe", "c": "corporation", "wk": "artwork", "pr": "product"}
 _COMPANY_FORM = re.compile(r"^(?:株式|有限|合同)会社\s*|\s*(?:株式|有限|合同)会社$")
-_QUALIFIED = re.compile(r"(.+?)[ _]\((.+)\)")
+_QUALIFIER = re.compile(r"[ _]\(.+\)$")
 
 
 def all_entries(inputs: Inputs) -> Iterator[Entry]:
@@ -127,11 +127,7 @@ def _titles(inputs: Inputs) -> Iterator[Entry]:
         yield line.split("\t")[0], "artwork", Source.LIST
     for name in ("names/wikipedia-titles-2016.txt.gz", "names/wikipedia-readings-2020.tsv.gz"):
         for line in inputs.lines(name):
-            title = line.split("\t")[0]
-            if qualified := _QUALIFIED.fullmatch(title):
-                title = qualified[1]
-                yield from _by_hypernym(title, qualified[2])
-            yield title, None, Flag.TITLE
+            yield _QUALIFIER.sub("", line.split("\t")[0]), None, Flag.TITLE
 
 
 def _by_hypernym(name: str, hypernym: str) -> Iterator[Entry]:

@@ -1,6 +1,7 @@
 """Every labelled sentence that the recipe learns from, in one shape."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,11 @@ class Sentence(NamedTuple):
     text: str
     labels: list[Label]
     source: str
+
+    @property
+    def is_held_out(self) -> bool:
+        """Kept from both networks, to calibrate the scores on."""
+        return self.source not in ("wac", "gsd") and zlib.crc32(self.text.encode()) % 16 == 0
 
 
 def _in_groups(*groups: str) -> tuple[str, ...]:

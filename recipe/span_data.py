@@ -45,7 +45,9 @@ class Encoder:
         self._usual_as_common_noun = (senses & Source.WRITTEN_USUAL.value > 0) & (
             described.flags[:, None] & (Flag.COMMON_WORD | Flag.PROPER).value == Flag.COMMON_WORD
         )
-        self._type_of = {category.key: TYPES.index(category.group) for category in categories if category.group in TYPES}
+        self._type_of = {
+            category.key: TYPES.index(category.group) for category in categories if category.group in TYPES
+        }
 
     def encode(self, sentences: Sequence[Sentence], hide: float = 0, rng: np.random.Generator | None = None) -> Encoded:
         """A share `hide` of the labelled names is made to look unlisted."""

@@ -70,7 +70,9 @@ def train(
             _forget_words(features, rng, forget)
             logits = network(features, data.style[tokens])
             odds = _odds(logits)
-            target = np.where(np.isnan(taught[tokens]), odds, taught[tokens]) * (data.allowed[tokens] + np.float32(1e-9))
+            target = np.where(np.isnan(taught[tokens]), odds, taught[tokens]) * (
+                data.allowed[tokens] + np.float32(1e-9)
+            )
             optimiser.zero_grad()
             logits.backward(torch.from_numpy(marginals(odds) - marginals(target)))
             torch.nn.utils.clip_grad_norm_(network.parameters(), 200)

@@ -1,1 +1,44 @@
 """Find new names in Japanese text, and say what each name means in its sentence."""
+
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hatsumimi.errors import HatsumimiError
+
+if TYPE_CHECKING:
+    from hatsumimi.kb import KnowledgeBase
+    from hatsumimi.records import Explanation, Mention, NewName, Post
+    from hatsumimi.tagging.model import Model
+
+__all__ = ["Explanation", "HatsumimiError", "KnowledgeBase", "Mention", "Model", "NewName", "Post", "load"]
+
+# Imported on first use, so that `hatsumimi --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "Explanation": "records",
+    "KnowledgeBase": "kb",
+    "Mention": "records",
+    "Model": "tagging.model",
+    "NewName": "records",
+    "Post": "records",
+}
+
+
+def load(folder: str | PathLike[str] | None = None, *, db: str | PathLike[str] | None = None) -> "Model":
+    """The bundled model, or one that `hatsumimi train` wrote. With `db` it knows that knowledge base's names too."""
+    from hatsumimi.tagging.model import Model
+
+    model = Model() if folder is None else Model(Path(folder))
+    if db is None:
+        return model
+    from hatsumimi.kb import KnowledgeBase
+
+    with KnowledgeBase.open(Path(db)) as knowledge_base:
+        return model.with_names(knowledge_base.names())
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hatsumimi' has no attribute {name!r}")
+    return getattr(import_module(f"hatsumimi.{_HOMES[name]}"), name)

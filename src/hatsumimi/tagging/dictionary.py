@@ -1,6 +1,6 @@
 """The category dictionary: which categories a string can have, and who says so."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
@@ -32,6 +32,9 @@ class Source(IntFlag):
         return tuple(str(source.name).lower().replace("_", " ") for source in self)
 
 
+WRITTEN_SOURCES = (Source.WRITTEN_USUAL | Source.WRITTEN).value
+
+
 class Dictionary(NamedTuple):
     table: Table
     """A string's key to its profile. Strings with the same senses share one."""
@@ -58,3 +61,11 @@ class Dictionary(NamedTuple):
     def look_up(self, keys: Array) -> Array:
         """`Source` bits, one row a key and one column a category."""
         return self.senses.take(self.table.get(keys), axis=0)
+
+
+def look_up_all(dictionaries: Sequence[Dictionary], keys: Array) -> Array:
+    """The senses that any of one or more dictionaries gives."""
+    senses = dictionaries[0].look_up(keys)
+    for dictionary in dictionaries[1:]:
+        senses |= dictionary.look_up(keys)
+    return senses

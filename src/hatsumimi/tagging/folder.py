@@ -43,7 +43,9 @@ class ModelFolder:
         with self._reading(MANIFEST) as file:
             version = msgspec.json.decode(file.read_bytes(), type=_Version).format_version
             if version > FORMAT_VERSION:
-                raise HatsumimiError(f"{path}: a newer hatsumimi wrote this model (format {version}); upgrade to use it")
+                raise HatsumimiError(
+                    f"{path}: a newer hatsumimi wrote this model (format {version}); upgrade to use it"
+                )
             self.manifest = msgspec.json.decode(file.read_bytes(), type=Manifest)
 
     def has(self, name: str) -> bool:
@@ -65,8 +67,8 @@ class ModelFolder:
             raise HatsumimiError(f"{self.path / name}: missing or damaged; {cure}") from error
 
 
-def write_model(path: Path, manifest: Manifest, parts: Mapping[str, tuple[Any, ...]]) -> None:
-    """Write a whole model. One that is already there stays until the new one is complete."""
+def write_model(path: Path, manifest: Manifest, parts: Mapping[str, tuple[Any, ...] | Path]) -> None:
+    """Write a whole model, copying a part given as a path. A model that is there stays until this one is complete."""
     check_replaceable(path)
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +76,10 @@ def write_model(path: Path, manifest: Manifest, parts: Mapping[str, tuple[Any, .
         new, old = Path(scratch, "new"), Path(scratch, "old")
         new.mkdir()
         for name, part in parts.items():
-            write_part(new / f"{name}.npz", part)
+            if isinstance(part, Path):
+                shutil.copyfile(part, new / f"{name}.npz")
+            else:
+                write_part(new / f"{name}.npz", part)
         listed = msgspec.structs.replace(manifest, parts=sorted(parts))
         (new / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(listed)) + b"\n")
         if path.exists():

@@ -21,16 +21,23 @@ class Gazetteer(NamedTuple):
     prefixes: Array
     """A Bloom filter of every beginning of a listed string, so that a search stops early."""
 
-    @classmethod
-    def build(cls, table: Table, names: Sequence[str]) -> "Gazetteer":
-        chars, _, first_char = normalise(names)
-        prefixes = np.zeros(max(len(table.entries), 1 << 14), np.uint8)
-        _mark_prefixes(prefixes, chars, first_char, characters().folded)
-        return cls(table, prefixes)
-
     def matches(self, morphemes: Morphemes) -> Array:
         """Rows of (first token, stop token, value), in order of both."""
         return _matches(self, morphemes, characters().folded)
+
+
+def prefix_filter(names: Sequence[str], size: int, whole: bool = False) -> Array:
+    """A Bloom filter of about `size` bytes for the names' beginnings, with or without the whole names."""
+    chars, _, first_char = normalise(names)
+    prefixes = np.zeros(max(size, 1 << 14), np.uint8)
+    _mark_prefixes(prefixes, chars, first_char, 1 if whole else 2, characters().folded)
+    return prefixes
+
+
+@helper
+def may_begin_name(prefixes: Array, key: np.uint64) -> bool:
+    bit = _bit_of(prefixes, key)
+    return bool(prefixes[bit >> 3] >> (bit & 7) & 1)
 
 
 @helper
@@ -39,17 +46,17 @@ def _bit_of(prefixes: Array, key: np.uint64) -> int:
 
 
 @kernel
-def _mark_prefixes(prefixes: Array, chars: Array, first_char: Array, folded: Array) -> None:
+def _mark_prefixes(prefixes: Array, chars: Array, first_char: Array, short_of_end: int, folded: Array) -> None:
     for name in range(len(first_char) - 1):
         key = EMPTY_KEY
-        for at in range(first_char[name], first_char[name + 1] - 2):
+        for at in range(first_char[name], first_char[name + 1] - short_of_end):
             key = extend_key(key, chars, at, at + 1, folded)
             bit = _bit_of(prefixes, key)
             prefixes[bit >> 3] |= 1 << (bit & 7)
 
 
 @helper
-def _is_ignored(code: int, folded: Array) -> bool:
+def is_ignored(code: int, folded: Array) -> bool:
     return bool(code < TABLE_SIZE and folded[code] == DROPPED)
 
 
@@ -61,19 +68,18 @@ def _matches(gazetteer: Gazetteer, tokens: Morphemes, folded: Array) -> Array:
     for first in range(total):
         # Room is counted by line, so that what is dropped from a freak line is the same in any batch.
         room = _MATCHES_PER_TOKEN + (0 if tokens.gap[first] == AFTER_NEWLINE else room)
-        if _is_ignored(tokens.chars[tokens.start[first]], folded):
+        if is_ignored(tokens.chars[tokens.start[first]], folded):
             continue
         key, stop = tokens.key[first], first + 1
         while True:
-            value = 0 if _is_ignored(tokens.chars[tokens.start[stop - 1]], folded) else look_up(gazetteer.table, key)
+            value = 0 if is_ignored(tokens.chars[tokens.start[stop - 1]], folded) else look_up(gazetteer.table, key)
             if value and room:
                 found[count, 0], found[count, 1], found[count, 2] = first, stop, value
                 count += 1
                 room -= 1
-            bit = _bit_of(gazetteer.prefixes, key)
             if stop == total or tokens.gap[stop] == AFTER_NEWLINE or stop - first == _MOST_TOKENS:
                 break
-            if not gazetteer.prefixes[bit >> 3] >> (bit & 7) & 1:
+            if not may_begin_name(gazetteer.prefixes, key):
                 break
             key = extend_key(key, tokens.chars, tokens.start[stop], tokens.end[stop], folded)
             stop += 1

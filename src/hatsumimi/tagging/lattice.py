@@ -38,7 +38,9 @@ def forward_backward(odds: Array, length: int, before: Array, after: Array, scal
         total = 0.0
         for kind in range(TYPE_COUNT):
             closed += before[token, kind] * odds[token, END + kind]
-            opened = before[token, CLOSED] * odds[token, BEGIN + kind] + before[token, kind] * odds[token, INSIDE + kind]
+            opened = (
+                before[token, CLOSED] * odds[token, BEGIN + kind] + before[token, kind] * odds[token, INSIDE + kind]
+            )
             before[token + 1, kind] = opened
             total += opened
         before[token + 1, CLOSED] = closed

@@ -19,6 +19,7 @@ LEAST_PROBABILITY = 0.04
 _LONGEST_SENTENCE = 256
 # Spans that begin at one token exclude each other, which bounds their number.
 _MOST_CANDIDATES_PER_TOKEN = int(1 / LEAST_PROBABILITY) + 1
+_KEPT_PER_TOKEN = 3
 
 
 class SpanNetwork(NamedTuple):
@@ -121,7 +122,7 @@ def _find(network: SpanNetwork, features: Array, starts: Array) -> tuple[Array, 
     odds = np.empty((rows, LABELS), np.float32)
     before, after = np.empty((rows, STATES), np.float64), np.empty((rows, STATES), np.float64)
     scale = np.empty(rows, np.float64)
-    room = len(features) * _MOST_CANDIDATES_PER_TOKEN + 1  # pages that are never touched cost nothing
+    room = len(features) * _KEPT_PER_TOKEN + rows * _MOST_CANDIDATES_PER_TOKEN
     spans, types = np.empty((room, 2), np.int32), np.empty((room + 1, TYPE_COUNT), np.float32)
     count = np.int64(0)
     for sentence in range(len(starts) - 1):
@@ -136,7 +137,7 @@ def _find(network: SpanNetwork, features: Array, starts: Array) -> tuple[Array, 
         for token in range(length):
             store(odds, token * LABELS, exp(load(odds, token * LABELS)))
         forward_backward(odds, length, before, after, scale)
-        end = _collect(odds, before, after, scale, length, spans, types, count)
+        end = min(_collect(odds, before, after, scale, length, spans, types, count), count + length * _KEPT_PER_TOKEN)
         for span in range(count, end):
             spans[span, 0] += first
             spans[span, 1] += first

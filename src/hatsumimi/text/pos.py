@@ -9,7 +9,7 @@ FIRST_NOUN, LAST_NOUN = 36, 67
 VERBAL_NOUN, COMMON_NOUN = 36, 38
 FIRST_PROPER_NOUN, LAST_PROPER_NOUN = 41, 47
 NUMBER = 48
-FIRST_SUFFIX, LAST_SUFFIX = 50, 58
+FIRST_SUFFIX, NAME_SUFFIX, LAST_SUFFIX = 50, 55, 58
 
 COARSE_STARTS = (0, 1, 2, 3, 10, 13, 25, 26, 27, 31, 34, 36, 68)
 """The first id of each top-level part of speech, such as 記号, 助詞 or 名詞."""

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.text.characters import characters
+from hatsumimi.text.keys import span_keys
 from hatsumimi.text.morphemes import Morphemes
 from hatsumimi.text.native import Array, helper, kernel
 
@@ -24,10 +26,13 @@ class Spans(NamedTuple):
     def take(self, rows: Array) -> "Spans":
         return Spans(*(column[rows] for column in self))
 
+    def keys(self, morphemes: Morphemes) -> Array:
+        return span_keys(morphemes.chars, self.start, self.end, characters().folded)
+
 
 def locate(morphemes: Morphemes, text: Array, given_start: Array, given_end: Array) -> Spans:
     """Spans from offsets in the texts as given."""
-    text, given_start, given_end = (np.asarray(column, np.int32) for column in (text, given_start, given_end))
+    text, given_start, given_end = (np.ascontiguousarray(column, np.int32) for column in (text, given_start, given_end))
     return Spans(text, *_locate(morphemes, text, given_start, given_end))
 
 

@@ -1,6 +1,6 @@
 """A compact, read-only map from keys to small numbers, at about five bytes an entry.
 
-It keeps 16 bits of each key beyond its bucket, so about one absent key in 15,000 seems present.
+It keeps 16 bits of each key beyond its bucket, so at worst one absent key in 13,000 seems present.
 """
 
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from hatsumimi.text.native import Array, helper, kernel
 
 ABSENT = 0
 _ENTRIES_PER_BUCKET = 5
+_FEWEST_BUCKETS = 1 << 15
 
 
 class Table(NamedTuple):
@@ -22,7 +23,7 @@ class Table(NamedTuple):
     @classmethod
     def build(cls, keys: Array, values: Array) -> "Table":
         """Values run from 1 to 65,535. Of equal keys, the first wins."""
-        size = max(len(keys) // _ENTRIES_PER_BUCKET, 4096)
+        size = max(len(keys) // _ENTRIES_PER_BUCKET, _FEWEST_BUCKETS)
         slots = ((keys >> 32) * np.uint64(size) >> 32) << 16 | keys >> 16 & 0xFFFF
         slots, kept = np.unique(slots, return_index=True)
         buckets = np.searchsorted(slots >> 16, np.arange(size + 1, dtype=np.uint64))

@@ -1,0 +1,46 @@
+"""The classifier's training examples."""
+
+from collections.abc import Iterator, Sequence
+
+from hatsumimi.categories import default_categories
+from hatsumimi.rules import default_rules
+from hatsumimi.tagging.dictionary import Dictionary, Source
+from hatsumimi.text.batching import batches
+from hatsumimi.text.fold import fold
+from hatsumimi.training.examples import Example, match_examples, sample_evenly
+from hatsumimi.training.hypernym_table import hypernym_table
+from recipe.inputs import Inputs
+from recipe.names import Entry
+from recipe.sentences import Sentence
+
+_WEIGHTS = {"written/senses": 4.0, "written": 1.5, "labelled": 0.7, "": 0.15}
+"""What a sentence's context is worth, by how its source's name begins. Human labels here give only a coarse type."""
+
+
+def matched_examples(inputs: Inputs, dictionary: Dictionary, seed: int) -> list[Example]:
+    categories = default_categories()
+    hypernyms = hypernym_table(default_rules(), categories)
+    found = (
+        example
+        for _, _, texts in batches(inputs.unmeasured_documents)
+        for example in match_examples(texts, categories, [dictionary], hypernyms)
+    )
+    return sample_evenly(found, 12_000, 40, seed)
+
+
+def sentence_examples(sentences: Sequence[Sentence]) -> Iterator[Example]:
+    for sentence in sentences:
+        weight = next(weight for source, weight in _WEIGHTS.items() if sentence.source.startswith(source))
+        yield from (Example(sentence.text, *label, weight=weight) for label in sentence.labels if label[2])
+
+
+def listed_examples(entries: Sequence[Entry], seed: int) -> list[Example]:
+    """Names with no context, which teach what each category's names look like."""
+    sure = Source.LIST | Source.WIKIPEDIA | Source.WRITTEN_USUAL
+    listed = (Example(name, 0, len(name), (key,), True) for name, key, bits in entries if key and name and bits & sure)
+    return sample_evenly(listed, 10_000, 1, seed)
+
+
+def without_measured(inputs: Inputs, examples: Sequence[Example]) -> list[Example]:
+    """As in the paper, the words that the classifier is measured on are new to it."""
+    return [e for e in examples if fold(e.name) not in inputs.evaluation_words and not inputs.is_measured(e.text)]

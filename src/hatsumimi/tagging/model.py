@@ -1,0 +1,233 @@
+"""The model as users call it."""
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from hatsumimi.categories import OTHER, Categories, default_categories
+from hatsumimi.errors import HatsumimiError
+from hatsumimi.records import Explanation, Mention
+from hatsumimi.tagging.classifier import Classifier
+from hatsumimi.tagging.dictionary import Dictionary, Source, look_up_all
+from hatsumimi.tagging.explanation import clues, ranked_senses
+from hatsumimi.tagging.folder import BUNDLED, ModelFolder
+from hatsumimi.tagging.lattice import TYPES
+from hatsumimi.tagging.lexicon import Lexicon
+from hatsumimi.tagging.name_search import NameSearch
+from hatsumimi.tagging.perceptrons import Perceptrons
+from hatsumimi.tagging.selection import select
+from hatsumimi.tagging.span_finder import Candidates, SpanNetwork, find_candidates
+from hatsumimi.tagging.token_features import token_features
+from hatsumimi.tagging.verdict import ANY_TYPE, Calibration, decide
+from hatsumimi.tagging.words import Words
+from hatsumimi.text.batching import batches
+from hatsumimi.text.characters import characters
+from hatsumimi.text.keys import name_keys
+from hatsumimi.text.morphemes import Morphemes, analyse
+from hatsumimi.text.native import Array
+from hatsumimi.text.spans import Spans, given_offsets, locate
+from hatsumimi.text.table import Table
+
+_CONTEXT_CHARS = 300
+_NO_SPANS = Spans(*np.empty((5, 0), np.int32))
+
+
+class Reading(NamedTuple):
+    """All that the model makes of a batch, as arrays."""
+
+    morphemes: Morphemes
+    candidates: Candidates
+    spans: Spans
+    """The best candidates, with no overlap. The arrays below have a row for each."""
+    types: Array
+    probabilities: Array
+    """The classifier's own belief, one column a category."""
+    category: Array
+    score: Array
+    cues: Array
+    is_mention: Array
+    """Whether `tag` reports the span."""
+
+
+class Model:
+    """Finds and types names. Safe to share between threads."""
+
+    def __init__(self, folder: Path = BUNDLED) -> None:
+        self.folder = ModelFolder(folder)
+        self.categories = Categories(self.folder.manifest.categories)
+        self.words = self.folder.part("words", Words)
+        self.lexicon = self.folder.part("lexicon", Lexicon)
+        is_paper = self.folder.has("perceptrons")
+        self.classifier: Classifier | Perceptrons = (
+            self.folder.part("perceptrons", Perceptrons) if is_paper else self.folder.part("classifier", Classifier)
+        )
+        self.calibration = self.folder.part("calibration", Calibration)
+        self._network = self.folder.part("spans", SpanNetwork)
+        self._other = self.categories.index(OTHER)
+        self._known_names: NameSearch | None = None
+
+        has_default_categories = self.categories.keys == default_categories().keys
+        trained = [self.folder.part("dictionary", Dictionary)] if self.folder.has("dictionary") else []
+        uses_lexicon = has_default_categories and not is_paper
+        self._own_dictionaries = [self.lexicon.dictionary, *trained] if uses_lexicon else trained
+        self.dictionaries = self._own_dictionaries or [Dictionary.build([], len(self.categories))]
+        groups = [category.group if category.key != OTHER else "term" for category in self.categories]
+        self._type_of_category = np.array([TYPES.index(g) if has_default_categories else ANY_TYPE for g in groups])
+
+    def with_names(self, names: Mapping[str, Sequence[str]]) -> Self:
+        """A model that also knows these names and their categories, in place of any given before."""
+        entries = [
+            (name, self.categories.index(category), Source.KNOWLEDGE_BASE.value)
+            for name, categories in names.items()
+            for category in categories
+            if category in self.categories
+        ]
+        model = copy.copy(self)
+        model.dictionaries = [*self._own_dictionaries, Dictionary.build(entries, len(self.categories))]
+        model._known_names = NameSearch.build([name for name, _, _ in entries]) if entries else None
+        return model
+
+    def tag(self, text: str) -> list[Mention]:
+        """Every name and every term of a category, in order, with no overlap."""
+        return self.tag_many([text])[0]
+
+    def tag_many(self, texts: Iterable[object]) -> list[list[Mention]]:
+        """`tag` for each text, and much faster. A missing value, such as None or NaN, has no names."""
+        strings = _strings(texts)
+        found: list[list[Mention]] = [[] for _ in strings]
+        for rows, offset, batch in batches(strings):
+            reading = self.read(batch)
+            kept = np.flatnonzero(reading.is_mention)
+            spans, category, score = reading.spans.take(kept), reading.category[kept], reading.score[kept]
+            self._add_mentions(found, rows, offset, batch, reading.morphemes, spans, category, score)
+        return found
+
+    def classify(self, text: str, name: str, *, among: Iterable[str] | None = None) -> Mention:
+        """The category of a name's first use in a text."""
+        start = text.find(name) if name else -1
+        uses = [use for use in self.uses([text], name)[0] if start < 0 or use.name == name]
+        if start < 0 and not uses:
+            raise HatsumimiError(f"{name!r} is not in the text; give the name as the text spells it")
+        span = (uses[0].start, uses[0].end) if uses else (start, start + len(name))
+        return self.classify_many([text], [span], among=among)[0]
+
+    def classify_many(
+        self, texts: Sequence[str], spans: Sequence[tuple[int, int]], *, among: Iterable[str] | None = None
+    ) -> list[Mention]:
+        """The category of one (start, end) span in each text."""
+        allowed, keys = self._allowed(among), self.categories.keys
+        windows = [_window(text, *span) for text, span in zip(texts, spans, strict=True)]
+        mentions = []
+        for rows, _, batch in batches([window for window, _, _ in windows]):
+            morphemes = analyse(batch)
+            located = locate(morphemes, np.arange(len(rows)), *np.array([windows[row][1:] for row in rows]).T)
+            category, score = _likeliest(self.probabilities(morphemes, located) * allowed)
+            for row, position, probability in zip(rows, category.tolist(), score.tolist(), strict=True):
+                start, end = spans[row]
+                mentions.append(Mention(start, end, texts[row][start:end], keys[position], probability))
+        return mentions
+
+    def explain(self, text: str, start: int, end: int, *, among: Iterable[str] | None = None) -> Explanation:
+        """`classify` with the other likely senses, their sources, and the words that decided."""
+        among = None if among is None else list(among)
+        window, low, high = _window(text, start, end)
+        morphemes = analyse([window])
+        span = locate(morphemes, np.zeros(1), np.array([low]), np.array([high]))
+        belief = self.probabilities(morphemes, span)[0] * self._allowed(among)
+        sources = look_up_all(self.dictionaries, span.keys(morphemes))[0]
+        return Explanation(
+            self.classify_many([text], [(start, end)], among=among)[0],
+            ranked_senses(self.categories, belief / belief.sum(), sources),
+            clues(morphemes, span, belief, self.probabilities),
+        )
+
+    def uses(self, texts: Sequence[str], name: str) -> list[list[Mention]]:
+        """Each use of one name in each text, in any spelling, with its category, which may be `other`."""
+        search = NameSearch.build([name])
+        found: list[list[Mention]] = [[] for _ in texts]
+        for rows, offset, batch in batches(texts):
+            if hits := search.texts_with_any(batch):
+                morphemes = analyse(batch := [batch[hit] for hit in hits])
+                spans = search.spans(morphemes)
+                category, score = _likeliest(self.probabilities(morphemes, spans))
+                self._add_mentions(found, [rows[hit] for hit in hits], offset, batch, morphemes, spans, category, score)
+        return found
+
+    def is_ordinary(self, names: Sequence[str]) -> Array:
+        """Whether each string is also a common word or phrase."""
+        return np.asarray(self._ordinary.get(name_keys(names)) > 0)
+
+    def read(self, texts: Sequence[str]) -> Reading:
+        """The arrays behind `tag_many`, for one batch of `text.batching.batches`."""
+        morphemes, lexicon = analyse(texts), self.lexicon
+        token_words, matches = self.words.table.get(morphemes.key), lexicon.gazetteer.matches(morphemes)
+        features = token_features(
+            morphemes, token_words, matches, lexicon.kind_of_profile, lexicon.first_typed_kind, characters().script
+        )
+        candidates = find_candidates(self._network, morphemes, features)
+        given = self._known_names.spans(morphemes) if self._known_names else _NO_SPANS
+        spans, types, leader = select(morphemes, token_words, candidates, given)
+        probabilities = self.probabilities(morphemes, spans)
+        category, score, cues = decide(self.calibration, probabilities, types, leader, self._type_of_category)
+        is_mention = (score >= self.calibration.threshold) & (category != self._other)
+        return Reading(morphemes, candidates, spans, types, probabilities, category, score, cues, is_mention)
+
+    def probabilities(self, morphemes: Morphemes, spans: Spans) -> Array:
+        """The classifier's belief, one row a span and one column a category."""
+        senses = look_up_all(self.dictionaries, spans.keys(morphemes))
+        return self.classifier.probabilities(morphemes, spans, senses, self.words)
+
+    @cached_property
+    def _ordinary(self) -> Table:
+        return self.folder.part("ordinary", Table)
+
+    def _allowed(self, among: Iterable[str] | None) -> Array:
+        if among is None:
+            return np.ones(len(self.categories))
+        positions = [self.categories.index(key) for key in ([among] if isinstance(among, str) else among)]
+        if not positions:
+            raise HatsumimiError("no category to choose among; name at least one")
+        return np.isin(np.arange(len(self.categories)), positions).astype(np.float64)
+
+    def _add_mentions(
+        self,
+        found: list[list[Mention]],
+        rows: Sequence[int],
+        offset: int,
+        texts: Sequence[str],
+        morphemes: Morphemes,
+        spans: Spans,
+        category: Array,
+        score: Array,
+    ) -> None:
+        keys = self.categories.keys
+        columns = spans.text, *given_offsets(morphemes.origin, spans.start, spans.end), category, score
+        for text, start, end, position, probability in zip(*[column.tolist() for column in columns], strict=True):
+            mention = Mention(start + offset, end + offset, texts[text][start:end], keys[position], probability)
+            found[rows[text]].append(mention)
+
+
+def _strings(texts: Iterable[object]) -> list[str]:
+    if isinstance(texts, str):
+        raise TypeError("tag_many takes several texts; use tag for one")
+    return [text if isinstance(text, str) else "" for text in texts]
+
+
+def _window(text: str, start: int, end: int) -> tuple[str, int, int]:
+    """The part of a text that can bear on a span, and the span within it."""
+    if not 0 <= start < end <= len(text):
+        raise HatsumimiError(
+            f"the span {start}-{end} is not in a text of {len(text)} characters; count code points from 0"
+        )
+    if end - start > _CONTEXT_CHARS:
+        raise HatsumimiError(f"the span {start}-{end} is too long for a name; keep it to {_CONTEXT_CHARS} characters")
+    left = max(start - _CONTEXT_CHARS, 0)
+    return text[left : end + _CONTEXT_CHARS], start - left, end - left
+
+
+def _likeliest(weights: Array) -> tuple[Array, Array]:
+    return weights.argmax(axis=1), (weights.max(axis=1) / weights.sum(axis=1, dtype=np.float64)).round(3)

@@ -1,0 +1,90 @@
+"""Exact search for given names, such as a knowledge base's, whether or not MeCab cuts at their ends."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hatsumimi.tagging.gazetteer import is_ignored, may_begin_name, prefix_filter
+from hatsumimi.text.characters import HIRAGANA, KANJI, Characters, characters
+from hatsumimi.text.keys import EMPTY_KEY, extend_key, name_keys
+from hatsumimi.text.morphemes import Morphemes, script_of
+from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.normalise import NEWLINE, normalise
+from hatsumimi.text.spans import Spans
+
+_LONGEST_NAME = 256
+# A shorter name that ends inside a token is more likely a piece of another word.
+_SHORTEST_UNALIGNED = 4
+
+
+class NameSearch(NamedTuple):
+    keys: Array
+    """Sorted."""
+    prefixes: Array
+
+    @classmethod
+    def build(cls, names: Sequence[str]) -> "NameSearch":
+        return cls(np.unique(name_keys(names)), prefix_filter(names, 2 * sum(map(len, names)), whole=True))
+
+    def texts_with_any(self, texts: Sequence[str]) -> list[int]:
+        """Which texts hold a name anywhere. It does not tokenize, so it is fast."""
+        chars, _, first_char = normalise(texts)
+        found = _search(self, chars, np.ones(len(chars) + 1, np.uint8), characters())
+        return list(np.unique(np.searchsorted(first_char, found[:, 0], side="right") - 1).tolist())
+
+    def spans(self, morphemes: Morphemes) -> Spans:
+        """Leftmost, longest matches that do not cut a word."""
+        is_boundary = np.zeros(len(morphemes.chars) + 1, np.uint8)
+        is_boundary[morphemes.start] = is_boundary[morphemes.end] = 1
+        start, end = _search(self, morphemes.chars, is_boundary, characters()).T.copy()
+        first, stop = np.searchsorted(morphemes.end, start, side="right"), np.searchsorted(morphemes.start, end)
+        text = np.searchsorted(morphemes.first_token, first, side="right") - 1
+        return Spans(text.astype(np.int32), first.astype(np.int32), stop.astype(np.int32), start, end)
+
+
+@helper
+def _may_cut(chars: Array, at: int, script: Array) -> bool:
+    """MeCab often misplaces a boundary next to hiragana or kanji, but a run of letters or katakana is one word."""
+    left, right = script_of(chars[at - 1], script), script_of(chars[at], script)
+    return left == HIRAGANA or right == HIRAGANA or left == KANJI or right == KANJI
+
+
+@helper
+def _has(keys: Array, key: np.uint64) -> bool:
+    low, high = 0, len(keys)
+    while low < high:
+        middle = (low + high) >> 1
+        if keys[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return bool(low < len(keys) and keys[low] == key)
+
+
+@kernel
+def _search(search: NameSearch, chars: Array, is_boundary: Array, table: Characters) -> Array:
+    found = np.empty((len(chars), 2), np.int32)
+    count = start = 0
+    while start < len(chars):
+        longest, key = start, EMPTY_KEY
+        if not is_ignored(chars[start], table.folded) and (is_boundary[start] or _may_cut(chars, start, table.script)):
+            for end in range(start + 1, min(start + _LONGEST_NAME, len(chars))):
+                if chars[end - 1] == NEWLINE:
+                    break
+                if is_ignored(chars[end - 1], table.folded):
+                    continue
+                key = extend_key(key, chars, end - 1, end, table.folded)
+                if not may_begin_name(search.prefixes, key):
+                    break
+                is_long = end - start >= _SHORTEST_UNALIGNED
+                fits = (is_boundary[start] or is_long) and (
+                    is_boundary[end] or (is_long and _may_cut(chars, end, table.script))
+                )
+                if fits and _has(search.keys, key):
+                    longest = end
+        if longest > start:
+            found[count, 0], found[count, 1] = start, longest
+            count += 1
+        start = max(longest, start + 1)
+    return found[:count]

@@ -1,0 +1,97 @@
+"""Training the default classifier."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hatsumimi.categories import Categories
+from hatsumimi.rules import Rules
+from hatsumimi.tagging.classifier import Classifier, Expert, expert_logits
+from hatsumimi.tagging.dictionary import Dictionary, look_up_all
+from hatsumimi.tagging.mention_features import View, mention_features
+from hatsumimi.tagging.words import Words
+from hatsumimi.text.morphemes import analyse
+from hatsumimi.text.native import Array
+from hatsumimi.text.spans import locate
+from hatsumimi.text.table import Table
+from hatsumimi.training.classifier_expert import Schedule, train_expert
+from hatsumimi.training.classifier_judge import fit_judge
+from hatsumimi.training.examples import Example
+from hatsumimi.training.hypernym_table import hypernym_table
+
+_CONTEXT, _NAME = Schedule(width=96, passes=2), Schedule(width=64, passes=3)
+_BATCH = 2000
+_HELD_OUT_ONE_IN = 5
+_MOST_JUDGED = 40_000
+
+
+class Encoded(NamedTuple):
+    context: View
+    name: View
+    keys: Array
+    labels: Array
+
+
+def train_classifier(
+    examples: Sequence[Example],
+    categories: Categories,
+    rules: Rules,
+    dictionaries: Sequence[Dictionary],
+    words: Words,
+    seed: int = 0,
+) -> Classifier:
+    """An example that is all name, such as a row of a list, teaches only the name expert."""
+    hypernyms = hypernym_table(rules, categories)
+    data = encode_examples(examples, categories, words, hypernyms)
+    weights = np.array([example.weight for example in examples])
+    matched = np.array([example.matched for example in examples])
+    has_context = np.array([example.end - example.start < len(example.text) for example in examples])
+    _, name_of, uses = np.unique(data.keys, return_inverse=True, return_counts=True)
+
+    def experts(rows: Array) -> tuple[Expert, Expert]:
+        def train(view: View, rows: Array, weights: Array, schedule: Schedule) -> Expert:
+            rows = rows if rows.any() else ~rows
+            drawn = _balance(weights[rows], data.labels[rows])
+            return train_expert(view.take(rows), data.labels[rows], drawn, words.vectors, schedule, seed)
+
+        rarity = np.where(matched, 0.5, 1) / data.labels.sum(axis=1) ** 0.5 / uses[name_of] ** 0.7
+        return train(data.context, rows & has_context, weights, _CONTEXT), train(data.name, rows, rarity, _NAME)
+
+    # The judge must see how the experts do on names that are new to them.
+    held_out = (data.keys >> np.uint64(20)) % _HELD_OUT_ONE_IN == 0
+    context, name = experts(~held_out)
+    judged = np.random.default_rng(seed).permutation(np.flatnonzero(held_out & ~matched))[:_MOST_JUDGED]
+    judge = fit_judge(
+        expert_logits(context, data.context.take(judged), words.vectors),
+        expert_logits(name, data.name.take(judged), words.vectors),
+        look_up_all(dictionaries, data.keys[judged]),
+        data.labels[judged],
+        weights[judged] / uses[name_of[judged]] ** 0.5,
+        categories,
+    )
+    return Classifier(*experts(np.ones(len(examples), bool)), judge, hypernyms)
+
+
+def encode_examples(examples: Sequence[Example], categories: Categories, words: Words, hypernyms: Table) -> Encoded:
+    contexts, names, keys = [], [], []
+    for at in range(0, len(examples), _BATCH):
+        texts, starts, ends, *_ = zip(*examples[at : at + _BATCH], strict=True)
+        morphemes = analyse(texts)
+        spans = locate(morphemes, np.arange(len(texts)), np.array(starts), np.array(ends))
+        features = mention_features(morphemes, spans, words, hypernyms)
+        contexts.append(features.context)
+        names.append(features.name)
+        keys.append(spans.keys(morphemes))
+    labels = np.zeros((len(examples), len(categories)), bool)
+    for row, example in enumerate(examples):
+        for category in example.categories:
+            labels[row, categories.index(category)] = True
+    context, name = (View(*map(np.concatenate, zip(*views, strict=True))) for views in (contexts, names))
+    return Encoded(context, name, np.concatenate(keys), labels)
+
+
+def _balance(weights: Array, labels: Array) -> Array:
+    """Draw rare categories more often, half-way to equal."""
+    shares = labels / labels.sum(axis=1, keepdims=True, dtype=np.float32)
+    return np.asarray(weights * (shares @ (weights @ shares + 1e-9) ** -0.5))

@@ -1,0 +1,55 @@
+"""Fitting the judge: how far to trust each expert and each source of senses, by how fully a string is listed."""
+
+from typing import get_args
+
+import numpy as np
+from scipy.optimize import minimize
+
+from hatsumimi.categories import Categories, Group
+from hatsumimi.tagging.classifier import FULLY_LISTED, Judge, listings
+from hatsumimi.tagging.dictionary import Source
+from hatsumimi.text.native import Array
+from hatsumimi.training.classifier_expert import softmax
+
+_SOURCES = [source for source in Source if source != Source.KNOWLEDGE_BASE]
+_BITS = np.array([[bits & source > 0 for source in _SOURCES] + [bits > 0] for bits in range(128)], np.float32)
+_BITS[Source.KNOWLEDGE_BASE] = 0
+# What holds with few examples: the two experts, kin, each source, and being listed at all.
+_START = np.array([0.8, 0.7, 0.3, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 1.5])
+_PULL_TO_START, _PULL_OF_BIAS = 3.0, 3.0
+# A knowledge base's word is final on a new name. On a word with other uses it is one strong sense more.
+_KNOWLEDGE_BASE_GAIN, _GAIN_OVER_USUAL_SENSE = 30.0, 1.5
+
+
+def fit_judge(
+    context: Array, name: Array, senses: Array, labels: Array, weights: Array, categories: Categories
+) -> Judge:
+    """From the experts' logits on examples that they were not trained on."""
+    classes = len(categories)
+    group = np.array([get_args(Group).index(category.group) for category in categories])
+    level, groups = listings(senses, group).T
+    fitted = []
+    for rows in (level == each for each in range(FULLY_LISTED + 1)):
+        kin = groups[rows, None] >> group & 1
+        opinions = np.stack([context[rows, :classes], name[rows, :classes], kin], axis=2)
+        evidence = np.concatenate([opinions, _BITS[senses[rows]]], axis=2, dtype=np.float64)
+        fitted.append(_fit(evidence, labels[rows], weights[rows]))
+    shared, bias = np.hsplit(np.array(fitted, np.float32), [len(_START)])
+    by_sources = shared[:, 3:] @ _BITS.T
+    usual = by_sources[FULLY_LISTED, Source.WRITTEN_USUAL] + shared[FULLY_LISTED, 2] + _GAIN_OVER_USUAL_SENSE
+    by_sources[:, Source.KNOWLEDGE_BASE :] = [[_KNOWLEDGE_BASE_GAIN], [_KNOWLEDGE_BASE_GAIN], [usual]]
+    return Judge(shared[:, :2].copy(), by_sources, shared[:, 2].copy(), bias.copy(), group)
+
+
+def _fit(evidence: Array, labels: Array, weights: Array) -> Array:
+    start = np.append(_START, np.zeros(labels.shape[1]))
+    pull = np.append(np.full(len(_START), _PULL_TO_START), np.full(labels.shape[1], _PULL_OF_BIAS))
+
+    def loss(parameters: Array) -> tuple[float, Array]:
+        believed = softmax(evidence @ parameters[: len(_START)] + parameters[len(_START) :]) + 1e-300
+        right = (believed * labels).sum(axis=1, keepdims=True)
+        wrong = weights[:, None] * (believed - believed * labels / right)
+        gradient = np.append(np.tensordot(wrong, evidence, 2), wrong.sum(axis=0)) + pull * (parameters - start)
+        return pull @ (parameters - start) ** 2 / 2 - weights @ np.log(right[:, 0]), gradient
+
+    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x)
