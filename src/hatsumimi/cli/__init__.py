@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hatsumimi.cli import classify, export, grep, kb, tag
+from hatsumimi.cli import classify, discover, eval, export, grep, kb, rules, tag, train
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
 
@@ -19,10 +19,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(discover.discover)
 app.command()(tag.tag)
 app.command()(classify.classify)
 app.command()(grep.grep)
 app.command()(export.export)
+app.command()(train.train)
+app.command()(rules.rules)
+app.command("eval")(eval.evaluate)
 app.add_typer(kb.app, name="kb")
 
 

@@ -1,0 +1,167 @@
+"""`tag`, `classify` and `grep` with the bundled model."""
+
+import csv
+import io
+import json
+import signal
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+import hatsumimi
+from hatsumimi.cli import main, stages
+from hatsumimi.kb import Addition, KnowledgeBase
+
+ANIMAL, COMPANY = "ライオンの接近を鳴き声で知らせる。", "ライオンは漂白剤を6月に発売した。"
+TEXTS = [ANIMAL, COMPANY, "", "前\ud800\0新店「月舟珈琲」が開業した。"]
+COMMAND = [sys.executable, "-m", "hatsumimi"]
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main(list(map(str, arguments)))
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def rows(run):
+    def rows(*arguments):
+        code, out, err = run(*arguments, "--format", "jsonl")
+        assert code == 0, err
+        return [json.loads(line) for line in out.splitlines()]
+
+    return rows
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(records):
+        path = tmp_path / "posts.jsonl"
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        return path
+
+    return save
+
+
+@pytest.fixture
+def posts(save):
+    return save({"text": text} for text in TEXTS)
+
+
+def test_tag_gives_a_line_for_each_post_as_python_does(rows, posts):
+    expected = msgspec.to_builtins(hatsumimi.load().tag_many(TEXTS))
+    assert rows("tag", posts) == [{"id": n + 1, "text": TEXTS[n], "mentions": expected[n]} for n in range(4)]
+    assert rows("tag", "--text", COMPANY) == [{"id": 1, "text": COMPANY, "mentions": expected[1]}]
+
+
+def test_tag_for_people_and_for_excel(run):
+    text = "=新店「月舟珈琲」が開業した。"
+    assert "「[月舟珈琲]」" in run("tag", "--text", text)[1]
+    (row,) = csv.DictReader(io.StringIO(run("tag", "--text", text, "--format", "csv")[1].removeprefix("\ufeff")))
+    assert (row["start"], row["end"], row["name"], row["text"]) == ("4", "8", "月舟珈琲", f"'{text}")
+
+
+def test_classify_takes_offsets_or_a_name(rows, save):
+    path = save([{"id": "a", "text": ANIMAL, "start": 0, "end": 4}, {"id": "b", "text": COMPANY, "name": "ライオン"}])
+    results = rows("classify", path)
+    assert [list(row) for row in results] == [["id", "text", "start", "end", "name", "category", "score"]] * 2
+    assert [(row["id"], row["end"], row["category"]) for row in results] == [
+        ("a", 4, "living_thing"),
+        ("b", 4, "corporation"),
+    ]
+    assert rows("classify", path, "--name", "ライオン") == results
+    assert {row["category"] for row in rows("classify", path, "--among", "artwork,food")} <= {"artwork", "food"}
+
+
+def test_classify_picks_the_use_that_python_picks(rows):
+    (row,) = rows("classify", "--text", "東京都から京都へ行く。", "--name", "京都")
+    assert row["start"] == hatsumimi.load().classify(row["text"], "京都").start == 5
+
+
+def test_classify_explains(rows, run):
+    arguments = "classify", "--text", COMPANY, "--name", "ライオン", "--explain"
+    (row,) = rows(*arguments)
+    assert row["senses"][0]["category"] == row["category"]
+    assert row["clues"][0][0] in run(*arguments)[1].partition("deciding words")[2]
+
+
+def test_grep_keeps_one_sense_or_counts_each(rows, posts):
+    (row,) = rows("grep", "ライオン", posts, "--category", "corporation")
+    assert (row["id"], row["text"], [use["name"] for use in row["mentions"]]) == (2, COMPANY, ["ライオン"])
+    senses = {row["category"]: (row["count"], row["examples"][0]["text"]) for row in rows("grep", "ﾗｲｵﾝ", posts)}
+    assert senses == {"living_thing": (1, ANIMAL), "corporation": (1, COMPANY)}
+
+
+def test_a_running_command_learns_names_added_to_the_knowledge_base(tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "REFRESH_SECONDS", 0)
+    with KnowledgeBase.open(tmp_path / "kb", create=True) as kb:
+        model = stages.CurrentModel(None, kb.path)
+        kb.add([Addition("ねむねむ隊", "performing_group", None)])
+        assert [(m.name, m.category) for m in model().tag("ねむねむ隊が来た。")] == [("ねむねむ隊", "performing_group")]
+
+
+def test_a_broken_line_is_named_and_counted_and_the_rest_is_done(run, save):
+    path = save([{"text": ANIMAL}, 5, {"id_str": "1", "text": "RT @a: 星"}, {"text": COMPANY}])
+    code, out, err = run("tag", path, "--format", "jsonl")
+    assert (code, out.count("\n")) == (1, 2)
+    assert err.startswith(f"hatsumimi: {path}:2: ")
+    assert err.splitlines()[1].startswith("2 posts read, 2 skipped (1 broken, 1 repost), ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["tag", "missing.txt"], "missing.txt: no such file"),
+        (["tag", "POSTS", "--text", "あ"], "one or the other"),
+        (["tag", "POSTS", "--encoding", "sjis8"], "unknown encoding"),
+        (["tag", "POSTS", "--text-column", "本文"], "no column '本文' among 'text'"),
+        (["classify", "POSTS"], "add start and end, or name"),
+        (["classify", "--text", ANIMAL], "add --name"),
+        (["classify", "--text", ANIMAL, "--name", "トラ"], "'トラ' is not in the text"),
+        (["classify", "POSTS", "--name", "トラ", "--among", "persn"], "did you mean 'person'"),
+        (["grep", "ライオン", "POSTS", "--category", "corporaton"], "did you mean 'corporation'"),
+        (["grep", "ライオン", "POSTS", "--follow"], "add --category"),
+    ],
+)
+def test_bad_input_is_one_line(arguments, message, run, posts):
+    code, out, err = run(*(posts if argument == "POSTS" else argument for argument in arguments))
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert message in err
+
+
+def test_two_jobs_give_the_same_bytes(run, save):
+    path = save({"text": f"{n}号店。{TEXTS[n % 4]}", "padding": "." * 2000} for n in range(1500))
+    assert run("tag", path, "--jobs", 2) == run("tag", path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_pipe_is_answered_as_it_arrives_and_ctrl_c_is_quiet(jobs):
+    with subprocess.Popen([*COMMAND, "tag", "--format", "jsonl", "--jobs", jobs], **PIPES) as process:
+        for text in (ANIMAL, COMPANY):
+            process.stdin.write(f"{text}\n".encode())
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["text"] == text
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+        assert process.stderr.read().decode().splitlines()[-1].startswith("2 posts read")
+
+
+def test_a_closed_pipe_is_quiet(posts):
+    with subprocess.Popen([*COMMAND, "tag", posts], **PIPES) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_help_loads_nothing_heavy():
+    imports = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], **PIPES).stderr.decode()
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "numba", "fugashi", "hatsumimi.sources"}
