@@ -69,6 +69,7 @@ def test_a_mended_boundary_is_neither_tagged_nor_reported_again(filled, found):
     assert filled.commit(Checkpoint(found=[found("月舟珈琲")])) == []
     with pytest.raises(HatsumimiError, match="merge the two"):
         filled.correct("Zenilog", name="ゼニログ")
+    assert filled.add([Addition("月舟珈琲", "goe")]) != [entry.id]
 
 
 def test_choosing_a_variant_as_the_name_keeps_the_old_one(filled):

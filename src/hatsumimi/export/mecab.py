@@ -27,6 +27,7 @@ _UNIDIC: dict[Group, Tag] = {
 UNIDIC_DISCOUNT = 3000
 """UniDic is not installed for a trial, and its common words are cheaper than IPADIC's; its ・ far cheaper."""
 
+_JANOME_CHARS = 50
 _LONG_VOWEL = re.compile("(?<=[ウクグスズツヌフブプムユュルオコゴソゾトドノホボポモヨョロ])ウ")
 
 
@@ -36,6 +37,8 @@ def write_ipadic(job: Job) -> bytes:
 
 def write_janome(job: Job) -> bytes:
     def refusal(word: Word) -> str | None:
+        if len(word.surface) > _JANOME_CHARS:
+            return f"Janome looks up {_JANOME_CHARS} characters at most"
         return "not every Janome reads a comma or a quote" if {",", '"'} & {*word.surface, *word.entry.name} else None
 
     return _ipadic_rows(job, job.words(refusal))

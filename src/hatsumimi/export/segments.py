@@ -14,9 +14,8 @@ from hatsumimi.export.analysis import Token, other_cuts, reading_of, tokens_of
 from hatsumimi.export.words import Word
 
 _RUN = re.compile(r"[^\W_]+|[\W_]")
-_LONG_KANJI = re.compile("[一-鿿々]{4,}")
+_LONG_WORD = re.compile("[一-鿿々]{4,}|[ァ-ヺー]{8,}")
 _HIRAGANA = re.compile("[ぁ-ゟー]+")
-_LONG_WORD_CHARS = 8
 
 
 def segments_of(word: Word, surfaces: Container[str]) -> list[Token]:
@@ -47,8 +46,8 @@ def _cut(run: str) -> tuple[Token, ...]:
 
 
 def _decompound(token: Token) -> list[Token]:
-    """Search modes cut a long dictionary word further: 関西国際空港 into 関西, 国際, 空港."""
-    if token.known and (len(token.surface) >= _LONG_WORD_CHARS or _LONG_KANJI.fullmatch(token.surface)):
+    """Search modes cut a long word further: 関西国際空港 into 関西, 国際, 空港."""
+    if _LONG_WORD.fullmatch(token.surface):
         for cut in other_cuts(token.surface):
             if len(cut) > 1 and all(part.known and len(part.surface) > 1 for part in cut):
                 return cut

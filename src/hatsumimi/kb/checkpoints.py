@@ -42,7 +42,9 @@ def _store_report(sql: sqlite3.Connection, found: Found) -> bool:
     name = storable(report.name)
     if owner := owner_of(sql, fold(name)):
         # Its posts are being counted as sightings already.
-        return report.new_sense and not owner[2] and _add_sense(sql, owner[1], report.category)
+        return report.new_sense and _add_sense(sql, owner.head, report.category)
+    if sql.execute("SELECT 1 FROM spellings WHERE key = ?", (fold(name),)).fetchone():
+        return False  # A boundary that a person has mended.
     entry = sql.execute(
         "INSERT INTO entries (name, categories, status, score, full_form, new_sense, reasons, first_seen, detected_at,"
         " entered) VALUES (?, ?, 'found', ?, ?, ?, ?, ?, ?, ?) RETURNING id",
@@ -97,9 +99,9 @@ def _add_sense(sql: sqlite3.Connection, entry: int, category: str) -> bool:
 
 def _store_sighting(sql: sqlite3.Connection, key: str, sighting: Sighting) -> None:
     owner = owner_of(sql, key)
-    if owner is None or owner[2]:
+    if owner is None:
         return
-    entry, head, _ = owner
+    entry, head = owner
     days = [(entry, day.toordinal(), category, int(n)) for (day, category), n in sighting.days.items() if n]
     sql.executemany(
         "INSERT INTO days VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count", days

@@ -11,7 +11,7 @@ from msgspec.json import decode
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb.database import bump, to_json
 from hatsumimi.kb.records import Addition
-from hatsumimi.kb.spellings import checked_name, checked_reading, owner_of
+from hatsumimi.kb.spellings import Owner, checked_name, checked_reading, owner_of
 from hatsumimi.kb.trend import add_heat
 from hatsumimi.text.fold import fold
 
@@ -22,8 +22,8 @@ class _Before(Struct):
     """What one edit replaced. Only that is put back, so posts counted since then stay counted."""
 
     columns: dict[int, dict[str, Any]] = {}
-    spellings: dict[str, int | None] = {}
-    """Each one's `retired` mark; None if it was not there."""
+    spellings: dict[str, list[tuple[str, int, int]]] = {}
+    """By key: each spelling, its entry and its `retired` mark."""
     created: list[int] = []
 
 
@@ -49,7 +49,7 @@ class Edit:
     def add(self, addition: Addition) -> int:
         name, reading = addition.name, addition.reading
         if owner := owner_of(self._sql, fold(name)):
-            _, entry, _ = owner
+            entry = owner.head
             query = "SELECT categories FROM entries WHERE id = ? AND status != 'rejected' AND categories_given"
             # A person's category joins those that people gave, and replaces the detector's guess.
             given = [key for (keys,) in self._sql.execute(query, (entry,)) for key in decode(keys)]
@@ -82,11 +82,9 @@ class Edit:
         owner = owner_of(self._sql, fold(name))
         self._add_spelling(entry, name)
         self.set(entry, name=name)
-        if owner is None or owner[2]:  # A new boundary, not a choice among the variants.
-            query = "SELECT spelling FROM spellings WHERE key = ? AND NOT retired"
-            for (spelling,) in self._sql.execute(query, (fold(old_name),)).fetchall():
-                self._before.spellings.setdefault(spelling, 0)
-                self._sql.execute("UPDATE spellings SET retired = 1 WHERE spelling = ?", (spelling,))
+        if owner is None:  # A new boundary, not a choice among the variants.
+            self._remember(fold(old_name))
+            self._sql.execute("UPDATE spellings SET retired = 1 WHERE key = ?", (fold(old_name),))
             if source != "given":
                 self.set(entry, reading=None, reading_source=None)
 
@@ -100,12 +98,16 @@ class Edit:
 
     def _add_spelling(self, entry: int, spelling: str) -> None:
         key = fold(spelling)
-        holder, head, _ = owner_of(self._sql, key) or (entry, entry, False)
-        if head != entry:
+        owner = owner_of(self._sql, key) or Owner(entry, entry)
+        if owner.head != entry:
             raise HatsumimiError(f"{spelling!r} belongs to another entry; merge the two, or reject one")
-        old = self._sql.execute("SELECT retired FROM spellings WHERE spelling = ?", (spelling,)).fetchone()
-        self._before.spellings.setdefault(spelling, old[0] if old else None)
-        self._sql.execute("REPLACE INTO spellings VALUES (?, ?, ?, 0)", (spelling, key, holder))
+        self._remember(key)
+        self._sql.execute("DELETE FROM spellings WHERE key = ? AND retired", (key,))
+        self._sql.execute("REPLACE INTO spellings VALUES (?, ?, ?, 0)", (spelling, key, owner.entry))
+
+    def _remember(self, key: str) -> None:
+        rows = self._sql.execute("SELECT spelling, entry, retired FROM spellings WHERE key = ?", (key,))
+        self._before.spellings.setdefault(key, rows.fetchall())
 
 
 def undo(sql: sqlite3.Connection) -> tuple[str, list[int]] | None:
@@ -118,11 +120,9 @@ def undo(sql: sqlite3.Connection) -> tuple[str, list[int]] | None:
         heads = [head for (head,) in sql.execute(query, (to_json(merged),))]
         for entry, columns in before.columns.items():
             _update(sql, entry, columns)
-        for spelling, retired in before.spellings.items():
-            if retired is None:
-                sql.execute("DELETE FROM spellings WHERE spelling = ?", (spelling,))
-            else:
-                sql.execute("UPDATE spellings SET retired = ? WHERE spelling = ?", (retired, spelling))
+        for key, spellings in before.spellings.items():
+            sql.execute("DELETE FROM spellings WHERE key = ?", (key,))
+            sql.executemany("INSERT INTO spellings VALUES (?2, ?1, ?3, ?4)", [(key, *row) for row in spellings])
         sql.executemany("DELETE FROM entries WHERE id = ?", [(entry,) for entry in before.created])
         for entry in (*heads, *merged):
             _recount(sql, entry)

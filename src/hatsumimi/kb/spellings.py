@@ -4,6 +4,7 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.text.fold import fold
@@ -18,6 +19,12 @@ _KATAKANA = re.compile("[ァ-ヺーヽヾ]+")
 
 class NoSuchEntry(HatsumimiError):
     """The knowledge base has no entry of that name or id."""
+
+
+class Owner(NamedTuple):
+    entry: int
+    head: int
+    """The entry that it was merged into, or itself."""
 
 
 def storable(text: str) -> str:
@@ -51,21 +58,17 @@ def checked_reading(reading: str) -> str:
     return katakana
 
 
-def owner_of(sql: sqlite3.Connection, key: str) -> tuple[int, int, bool] | None:
-    """The entry that has a key, the entry that stands for it after any merge, and whether the key is retired."""
-    row = sql.execute(
-        "SELECT id, coalesce(merged_into, id), retired FROM spellings JOIN entries ON id = entry"
-        " WHERE key = ? ORDER BY retired LIMIT 1",
-        (key,),
-    ).fetchone()
-    return (row[0], row[1], bool(row[2])) if row else None
+def owner_of(sql: sqlite3.Connection, key: str) -> Owner | None:
+    query = "SELECT id, coalesce(merged_into, id) FROM spellings JOIN entries ON id = entry WHERE key = ?"
+    row = sql.execute(f"{query} AND NOT retired", (key,)).fetchone()
+    return Owner(*row) if row else None
 
 
 def resolve(sql: sqlite3.Connection, entry: int | str) -> int:
     """The id of the entry that an id or any spelling leads to."""
     if isinstance(entry, str):
         if owner := owner_of(sql, fold(storable(entry))):
-            return owner[1]
+            return owner.head
     elif 0 < entry < 2**63 and (
         row := sql.execute("SELECT coalesce(merged_into, id) FROM entries WHERE id = ?", (entry,)).fetchone()
     ):
