@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
+from hatsumimi.categories import OTHER
 from hatsumimi.text.fold import fold
 
 _KATAKANA = re.compile(r"[ァ-ー]+")
@@ -20,6 +21,18 @@ class Rules:
         heads = (key[at:] for at in range(len(key)) if key[at:] in self.by_hypernym and _is_head(key, at))
         return self.by_hypernym.get(next(heads, ""))
 
+    def kin(self, default_category: str) -> tuple[str, ...]:
+        """Which categories of these rules a thing of a default category can have: 都市 → `city` is kin to `gpe`."""
+        return self._kin.get(default_category, (OTHER,))
+
+    @cached_property
+    def _kin(self) -> dict[str | None, tuple[str, ...]]:
+        kin: dict[str | None, tuple[str, ...]] = {}
+        for hypernym, category in self.by_hypernym.items():
+            usual = default_rules().category(hypernym)
+            kin[usual] = tuple(sorted({*kin.get(usual, ()), category}))
+        return kin
+
 
 def _is_head(compound: str, at: int) -> bool:
     """Short words end in one another by chance: マダム is no ダム, 精神 no 神, and Dubai no AI."""
@@ -31,7 +44,10 @@ def _is_head(compound: str, at: int) -> bool:
     return len(head) >= 3 if joint.isascii() else len(compound) >= 3
 
 
+def default_rules_text() -> str:
+    return files("hatsumimi").joinpath("data/rules.tsv").read_text("utf-8")
+
+
 @cache
 def default_rules() -> Rules:
-    lines = files("hatsumimi").joinpath("data/rules.tsv").read_text("utf-8").splitlines()
-    return Rules(dict(line.split("\t") for line in lines))
+    return Rules(dict(line.split("\t") for line in default_rules_text().splitlines()))

@@ -10,6 +10,7 @@ from hatsumimi.categories import OTHER, default_categories
 from hatsumimi.rules import Rules, default_rules
 from hatsumimi.sources import open_binary, read_table, read_text
 from hatsumimi.text.fold import fold
+from hatsumimi.wikipedia.hypernyms import names_a_kind
 from hatsumimi.wikipedia.titles import normal_title, split_qualifier
 
 Hypernyms = tuple[str, ...]
@@ -27,50 +28,59 @@ class Catalogue:
     def __init__(self, rules: Rules, listed: Mapping[str, Hypernyms] | None = None) -> None:
         self.rules = rules
         self._listed = listed or {}
-        self._articles: dict[str, Hypernyms] = {}
+        self.articles: dict[str, Hypernyms] = {}
         self._redirects: dict[str, str] = {}
         self._category_by = cache(self._category_of_hypernyms)
         self.category = lru_cache(1 << 19)(self._category)
         """A title's category, or None. Ask only when all has been added."""
-        self._wanted = {default_rules().category(hypernym) for hypernym in rules.by_hypernym}
+        self.unmapped = lru_cache(1 << 19)(self._unmapped)
+        """A title's first hypernym if no rule maps any, or None."""
 
     def add(self, hypernyms: Mapping[str, Hypernyms], redirects: Mapping[str, str]) -> None:
         for title, words in hypernyms.items():
-            self._articles.setdefault(title, tuple(map(sys.intern, words)))
+            self.articles.setdefault(title, tuple(map(sys.intern, words)))
         self._redirects |= redirects
 
     def resolve(self, title: str) -> str:
         """The article that a title leads to, or "" if it leads to no one thing."""
         for _ in range(_MOST_REDIRECTS):
-            if title in self._articles or title not in self._redirects:
+            if title in self.articles or title not in self._redirects:
                 return title
             title = self._redirects[title]
         return ""
 
     def hypernyms(self, title: str) -> Hypernyms:
         title = self.resolve(title)
-        return (*self._articles.get(title, ()), *_kind_in_qualifier(title), *self._listed.get(fold(title), ()))
+        return (*self.articles.get(title, ()), *_kind_in_qualifier(title), *self._listed.get(fold(title), ()))
 
     def seeds(self) -> Iterator[tuple[str, str]]:
         """(name, category) for each seed article, each redirect to one, and each listed title."""
-        for titles in (self._articles, self._redirects, self._listed):
+        for titles in (self.articles, self._redirects, self._listed):
             for title in titles:
                 if category := self._category(title):
                     yield split_qualifier(title)[0], category
 
     def _category(self, title: str) -> str | None:
-        kind = self.rules.by_hypernym.get(fold(self.resolve(title)))
-        if kind and kind in default_categories() and default_categories()[kind].group != "term":
+        key = fold(self.resolve(title))
+        kind = default_rules().by_hypernym.get(key) if key in self.rules.by_hypernym else None
+        if kind and default_categories()[kind].group != "term":
             # The article 映画 is about a common noun and is no film. Words such as 俳優 are too near `title` to use.
             return None if kind == "person" else OTHER
         return self._category_by(self.hypernyms(title))
+
+    def _unmapped(self, title: str) -> str | None:
+        if any(map(self.rules.category, self.hypernyms(title))):
+            return None
+        # A qualifier that no rule knows is mostly a place or a field, and would make a bad rule.
+        title = self.resolve(title)
+        return next(iter(self.articles.get(title) or self._listed.get(fold(title), ())), None)
 
     def _category_of_hypernyms(self, hypernyms: Hypernyms) -> str | None:
         if category := next(filter(None, map(self.rules.category, hypernyms)), None):
             return category
         # With a few rules of a user's, what is clearly of a kind that none of them touches teaches `other`.
         usual = next(filter(None, map(default_rules().category, hypernyms)), None)
-        return OTHER if usual and usual not in self._wanted else None
+        return OTHER if usual and self.rules.kin(usual) == (OTHER,) else None
 
 
 def _kind_in_qualifier(title: str) -> Hypernyms:
@@ -91,7 +101,7 @@ def read_hypernym_lists(paths: Iterable[Path]) -> dict[str, Hypernyms]:
     for path in paths:
         for title, hypernym in _listed_pairs(path):
             key = fold(normal_title(title))
-            listed[key] = (*listed.get(key, ()), *map(sys.intern, hypernym.split("・")))
+            listed[key] = (*listed.get(key, ()), *map(sys.intern, filter(names_a_kind, hypernym.split("・"))))
     return listed
 
 

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 from xml.etree import ElementTree
@@ -17,6 +17,7 @@ SHARD_BYTES = 1 << 21
 _LONGEST_PAGE = 1 << 26
 _PAGE_START, _PAGE_END = b"<page>", b"</page>"
 _XML_START = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<mediawiki\b")
+_PART = re.compile(r"[^.].*\.(?:xml|jsonl?|ndjson)(?:-p\d+p\d+)?(?:\.(?:bz2|gz|xz|zst))?")
 _FORMS = "a pages-articles XML dump, a CirrusSearch dump, or UTF-8 JSON Lines of `title` and `text`"
 
 
@@ -50,6 +51,17 @@ class Page(Struct):
 
 
 _DECODER = msgspec.json.Decoder(Page)
+
+
+def dump_files(paths: Iterable[Path]) -> list[Path]:
+    """A folder stands for the parts in it, without the checksums and indexes that Wikimedia puts beside them."""
+    files = []
+    for path in paths:
+        parts = [file for file in sorted(path.iterdir()) if _PART.fullmatch(file.name)] if path.is_dir() else [path]
+        if not parts:
+            raise HatsumimiError(f"{path}: no .xml or .json files in this folder; name the dump")
+        files += parts
+    return files
 
 
 def shards_of(path: Path) -> Iterator[Shard]:

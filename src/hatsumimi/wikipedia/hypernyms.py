@@ -62,6 +62,11 @@ def hypernyms_of(titles: Sequence[str], texts: Sequence[str]) -> list[tuple[str,
     return found
 
 
+def names_a_kind(noun: str) -> bool:
+    """Words such as 総称 and もの stand where a hypernym would, and are none."""
+    return not _NO_KIND.fullmatch(noun)
+
+
 def words_of(texts: Sequence[str]) -> list[list[Word]]:
     morphemes = analyse(texts)
     words = list(zip(surfaces(morphemes), morphemes.pos.tolist(), strict=True))
@@ -131,7 +136,7 @@ def _final_nouns(words: Sequence[Word], is_sure: bool) -> list[str]:
     while (start := compound_start(words, stop)) < stop:
         noun = common_part(words[start:stop])
         is_name = pos.FIRST_PROPER_NOUN <= words[stop - 1][1] <= pos.LAST_PROPER_NOUN
-        if _NO_KIND.fullmatch(noun) or (not is_sure and (is_name or _SETTING.fullmatch(noun))):
+        if not names_a_kind(noun) or (not is_sure and (is_name or _SETTING.fullmatch(noun))):
             break
         if nouns and words[stop - 1][1] in (pos.VERBAL_NOUN, pos.LAST_NOUN) and not words[stop][0].isalpha():
             break  # as in 1950年に創刊、月刊誌

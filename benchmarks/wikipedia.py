@@ -1,0 +1,122 @@
+"""The figures of docs/training.md and docs/paper-2011.md: `python benchmarks/wikipedia.py SHARED [PART...]`.
+
+The parts are `hypernyms`, `speed` (needs wikiextractor), `scale` and `accuracy`.
+"""
+
+import bz2
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from hatsumimi.wikipedia.hypernyms import hypernyms_of
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from recipe.inputs import JUMAN_WIKIPEDIA, Inputs  # noqa: E402
+
+_XML = "wikipedia/jawiki-20250801-slice.xml.bz2"
+_DUMPS = (
+    _XML,
+    "wikipedia/jawiki-20220502-cirrus-slice.json.gz",
+    "wikipedia/jawiki-2022-wikitext.jsonl.gz",
+    "wikipedia/jawiki-country.json.gz",
+)
+_WHOLE_DUMP_BYTES = 4.7e9
+_HATSUMIMI = (sys.executable, "-m", "hatsumimi")
+_READ = (
+    "import sys, pathlib, hatsumimi.wikipedia.articles as a; sum(1 for _ in a.read_dumps([pathlib.Path(sys.argv[1])]))"
+)
+
+
+def hypernyms(inputs: Inputs, scratch: Path) -> None:
+    """Right if the first hypernym ends in a labelled head, or if there is none where the label is `-`."""
+    rows = {row["id"]: row for row in inputs.rows("wikipedia/plain")}
+    lines = (ROOT / "benchmarks/hypernym_labels.tsv").read_text("utf-8").splitlines()
+    labels = {row["id"]: tuple(row["heads"].split("|")) for row in csv.DictReader(lines, delimiter="\t")}
+    found = hypernyms_of([rows[id_].get("title") or "" for id_ in labels], [rows[id_]["text"] for id_ in labels])
+    right = sum((words or ("-",))[0].endswith(heads) for words, heads in zip(found, labels.values(), strict=True))
+    print(f"hypernyms: {right} of {len(labels)} first sentences right ({right / len(labels):.3f})")
+
+
+def speed(inputs: Inputs, scratch: Path) -> None:
+    dump = _repeated(inputs, scratch, 10)
+    peer = (sys.executable, "-m", "wikiextractor.WikiExtractor", "-q", "--links", "--processes", "1")
+    ours, *_ = _run(sys.executable, "-c", _READ, dump)
+    print(f"reading {dump.stat().st_size / 1e6:.0f} MB of bzip2: hatsumimi {ours:.1f} CPU seconds")
+    for label, options in (("as it comes", ()), ("with --no-templates", ("--no-templates",))):
+        theirs, *_ = _run(*peer, *options, "-o", scratch / f"extracted{len(options)}", dump)
+        print(f"wikiextractor {label}: {theirs:.1f} CPU seconds, {theirs / ours:.1f} times as long")
+
+
+def scale(inputs: Inputs, scratch: Path) -> None:
+    """The first run only warms the compiled code."""
+    measured = []
+    for copies in (1, 1, 10, 30):
+        dump = _repeated(inputs, scratch, copies)
+        options = "--wikipedia", dump, "--hypernyms", JUMAN_WIKIPEDIA, "-o", scratch / "model", "--jobs", "1"
+        measured.append((copies, dump.stat().st_size, *_run(*_HATSUMIMI, "train", *options)))
+    for copies, size, cpu, wall, memory in measured[1:]:
+        print(f"train, {copies}x ({size / 1e6:.1f} MB): {cpu:.1f} CPU seconds, {wall:.1f} s, {memory:.0f} MB")
+    (_, small, small_cpu, *_), (_, large, large_cpu, *_) = measured[-2:]
+    hours = (large_cpu - small_cpu) / (large - small) * _WHOLE_DUMP_BYTES / 3600
+    print(f"projected for {_WHOLE_DUMP_BYTES / 1e9} GB: {hours:.1f} CPU hours")
+
+
+def accuracy(inputs: Inputs, scratch: Path) -> None:
+    """The sweep on each gold file, from the dump slices and the build text without the gold sentences."""
+    text = scratch / "text.txt"
+    sentences = (found[0] for document in inputs.documents.values() for found in re.finditer(r"[^。\n]+。?", document))
+    text.write_text("\n".join(sentence for sentence in sentences if not inputs.is_measured(sentence)), "utf-8")
+    corpus = [part for dump in _DUMPS for part in ("--wikipedia", inputs.data / dump)]
+    corpus += "--text", text, "--hypernyms", JUMAN_WIKIPEDIA, "--work", scratch / "work", "--format", "jsonl"
+    corpus += "--max-examples", "4000"
+    for method in ("paper", "default"):
+        for gold in ("ambiguous-written", "ambiguous-real"):
+            plot = (
+                ("--plot", ROOT / "docs/threshold-sweep.svg") if (method, gold) == ("paper", "ambiguous-real") else ()
+            )
+            command = [*_HATSUMIMI, "eval", inputs.data / f"gold/{gold}.jsonl.gz", "--method", method, *corpus, *plot]
+            points = list(map(json.loads, subprocess.check_output(command).splitlines()))
+            for mapper in ("threshold", "propagation"):
+                curve = [point for point in points if point["dictionary"] == mapper]
+                cells = (f"{p['threshold']}: {p['macro']:.3f}/{p['without_other']:.3f}" for p in curve)
+                print(f"{method}, {gold}, {mapper}: {', '.join(cells)}")
+
+
+def _repeated(inputs: Inputs, scratch: Path, copies: int) -> Path:
+    """The XML slice so many times over, each copy under new titles and ids, as a multistream file."""
+    dump = scratch / f"{copies}.xml.bz2"
+    if not dump.exists():
+        xml = bz2.decompress((inputs.data / _XML).read_bytes()).decode()
+        start, end = xml.index("  <page>"), xml.rindex("</mediawiki>")
+        with dump.open("wb") as file:
+            file.write(bz2.compress(xml[:end].encode()))
+            for copy in range(1, copies):
+                pages = xml[start:end].replace("</title>", f" {copy}</title>").replace("<id>", f"<id>{copy}0000")
+                file.write(bz2.compress(pages.encode()))
+            file.write(bz2.compress(xml[end:].encode()))
+    return dump
+
+
+def _run(*command: object) -> tuple[float, float, float]:
+    """CPU seconds, seconds and peak megabytes, as Linux reports them."""
+    started = time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(map(str, command))}")
+    return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (hypernyms, speed, scale, accuracy)}
+    with tempfile.TemporaryDirectory() as folder:
+        for name in sys.argv[2:] or parts:
+            parts[name](Inputs(Path(sys.argv[1], "data")), Path(folder))

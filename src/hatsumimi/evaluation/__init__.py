@@ -1,0 +1,1 @@
+"""Measuring models by the papers' protocols and on gold files."""
