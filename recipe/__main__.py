@@ -17,6 +17,7 @@ from hatsumimi.tagging.folder import BUNDLED, Manifest, write_model
 from hatsumimi.tagging.model import Model
 from hatsumimi.training.classifier import train_classifier
 from recipe import calibration, classifier, names, ordinary, sentences, spans, vectors, wikipedia
+from recipe.detector import detector_parts
 from recipe.inputs import Inputs
 from recipe.lexicon import build_lexicon
 from recipe.span_data import Encoder
@@ -70,6 +71,7 @@ def build(inputs: Inputs, work: Path, output: Path) -> None:
     parts["ordinary"] = step(
         "ordinary", lambda: ordinary.ordinary_table(write(work / "model"), inputs.unmeasured_documents)
     )
+    parts |= detector_parts(inputs, write(work / "model"))
     write(output)
 
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from hatsumimi.categories import OTHER
 from hatsumimi.rules import default_rules
 from hatsumimi.tagging.dictionary import Source
+from hatsumimi.text.fold import fold
 from recipe.inputs import ENAMDICT, JUMAN_WIKIPEDIA, RECIPE, Inputs, ipadic_rows
 
 
@@ -84,10 +85,13 @@ def written_senses() -> Iterator[Entry]:
 
 
 def _written_names() -> Iterator[Entry]:
+    """Written category by category, these lists also supply senses that a word's own entry overlooked."""
+    headwords = {fold(word) for word, _, _ in written_senses()}
     for file in sorted(RECIPE.glob("written/names/*.tsv")):
         for line in file.read_text("utf-8").splitlines():
             category, _, names = line.partition("\t")
-            yield from ((name, category, Source.LIST) for name in names.split("|") if name)
+            for name in names.split("|"):
+                yield name, category, Source.WRITTEN if fold(name) in headwords else Source.LIST
 
 
 def _by_beginning(table: dict[str, Value], kind: str) -> Value | None:

@@ -9,13 +9,27 @@ from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
     from hatsumimi.kb import KnowledgeBase
+    from hatsumimi.pipeline import Discoverer, discover
     from hatsumimi.records import Explanation, Mention, NewName, Post
     from hatsumimi.tagging.model import Model
 
-__all__ = ["Explanation", "HatsumimiError", "KnowledgeBase", "Mention", "Model", "NewName", "Post", "load"]
+__all__ = [
+    "Discoverer",
+    "Explanation",
+    "HatsumimiError",
+    "KnowledgeBase",
+    "Mention",
+    "Model",
+    "NewName",
+    "Post",
+    "discover",
+    "load",
+]
 
 # Imported on first use, so that `hatsumimi --help` does not wait for NumPy and Numba.
 _HOMES = {
+    "Discoverer": "pipeline",
+    "discover": "pipeline",
     "Explanation": "records",
     "KnowledgeBase": "kb",
     "Mention": "records",

@@ -14,7 +14,7 @@ from hatsumimi.tagging.layers import LINEAR, TILE, Dense, dense
 from hatsumimi.tagging.mention_features import View, mention_features
 from hatsumimi.tagging.words import Words
 from hatsumimi.text.morphemes import Morphemes
-from hatsumimi.text.native import Array, helper, kernel, subroutine
+from hatsumimi.text.native import Array, int64, kernel, subroutine
 from hatsumimi.text.spans import Spans
 from hatsumimi.text.table import Table
 
@@ -24,7 +24,7 @@ VECTOR_SCALE = 1 / 40
 TOPIC_GAIN = 4.0
 UNLISTED, LISTED, FULLY_LISTED = range(3)
 """How much the dictionary knows of a string: no sense, some, or by a written entry all that are likely."""
-_LISTING_SOURCES = 0xFF ^ Source.KNOWLEDGE_BASE.value
+LISTING_SOURCES = 0xFF ^ Source.KNOWLEDGE_BASE.value
 _CHUNK = 8 * TILE
 
 
@@ -43,11 +43,9 @@ class Judge(NamedTuple):
     expert_weights: Array
     by_sources: Array
     """What a sense gains from each combination of `Source` bits."""
-    by_kin: Array
-    """What it gains when the string has another sense of the same group."""
+    kinship: Array
+    """What each listed sense lends to each unlisted one: a town's name is soon a football club's."""
     bias: Array
-    group: Array
-    """One number a category, equal for kin."""
 
 
 class Classifier(NamedTuple):
@@ -95,7 +93,7 @@ def _gather(view: View, vectors: Array, salience: Array, first: int, count: int,
 def gather_inputs(view: View, vectors: Array, salience: Array) -> Array:
     """An expert's dense input: the vector of the word in each role, then the weighted mean of the topic words."""
     inputs = np.empty((len(view.ids), view.words.shape[1] * ROLE_WIDTH + vectors.shape[1]), np.float32)
-    _gather(view, vectors, salience, np.int64(0), len(inputs), inputs)
+    _gather(view, vectors, salience, int64(0), len(inputs), inputs)
     return inputs
 
 
@@ -120,43 +118,31 @@ def expert_logits(expert: Expert, view: View, vectors: Array) -> Array:
     return logits[:total]
 
 
-@helper
-def _listing(senses: Array, span: int, group: Array) -> tuple[int, int]:
-    """The level of listing, and a bit for each group that has a sense."""
-    sources = groups = 0
-    for category in range(senses.shape[1]):
-        if senses[span, category] & _LISTING_SOURCES:
-            sources |= senses[span, category]
-            groups |= 1 << group[category]
-    return FULLY_LISTED if sources & WRITTEN_SOURCES else LISTED if sources else UNLISTED, groups
-
-
-@kernel
-def listings(senses: Array, group: Array) -> Array:
-    found = np.empty((len(senses), 2), np.int64)
-    for span in range(len(senses)):
-        found[span, 0], found[span, 1] = _listing(senses, span, group)
-    return found
-
-
 @kernel
 def _judge(judge: Judge, context: Array, name: Array, senses: Array) -> Array:
-    probabilities = np.empty(senses.shape, np.float32)
+    classes = senses.shape[1]
+    probabilities = np.zeros(senses.shape, np.float32)
     for span in range(len(senses)):
-        level, groups = _listing(senses, span, judge.group)
+        scores, sources, listed = probabilities[span], 0, 0
+        for category in range(classes):
+            sources |= senses[span, category] & LISTING_SOURCES
+        level = FULLY_LISTED if sources & WRITTEN_SOURCES else LISTED if sources else UNLISTED
+        for sense in range(classes):
+            if senses[span, sense] & LISTING_SOURCES:
+                listed += 1
+                for category in range(classes):
+                    scores[category] += judge.kinship[level, sense, category]
         best = np.float32(-1e9)
-        for category in range(senses.shape[1]):
-            score = judge.expert_weights[level, 0] * context[span, category] + judge.bias[level, category]
+        for category in range(classes):
+            score = np.float32(0) if senses[span, category] else scores[category] / np.float32(max(listed, 1))
+            score += judge.expert_weights[level, 0] * context[span, category] + judge.bias[level, category]
             score += judge.expert_weights[level, 1] * name[span, category]
-            score += judge.by_sources[level, senses[span, category]]
-            if groups >> judge.group[category] & 1:
-                score += judge.by_kin[level]
-            probabilities[span, category] = score
-            best = max(best, score)
+            scores[category] = score + judge.by_sources[level, senses[span, category]]
+            best = max(best, scores[category])
         total = np.float32(0)
-        for category in range(senses.shape[1]):
-            probabilities[span, category] = math.exp(max(probabilities[span, category] - best, np.float32(-40)))
-            total += probabilities[span, category]
-        for category in range(senses.shape[1]):
-            probabilities[span, category] /= total
+        for category in range(classes):
+            scores[category] = math.exp(max(scores[category] - best, np.float32(-40)))
+            total += scores[category]
+        for category in range(classes):
+            scores[category] /= total
     return probabilities

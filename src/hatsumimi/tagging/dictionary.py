@@ -45,12 +45,8 @@ class Dictionary(NamedTuple):
     def build(cls, entries: Iterable[tuple[str, int, int]], columns: int) -> "Dictionary":
         """From (string, category's position, `Source` bits)."""
         rows = list(entries)
-        keys = name_keys([name for name, _, _ in rows])
-        return cls.from_keys(keys, *np.array([row[1:] for row in rows], np.int64).reshape(-1, 2).T, columns)
-
-    @classmethod
-    def from_keys(cls, keys: Array, categories: Array, sources: Array, columns: int) -> "Dictionary":
-        keys, row_of_entry = np.unique(keys, return_inverse=True)
+        categories, sources = np.array([row[1:] for row in rows], np.int64).reshape(-1, 2).T
+        keys, row_of_entry = np.unique(name_keys([name for name, _, _ in rows]), return_inverse=True)
         senses = np.zeros((len(keys) + 1, columns), np.uint8)
         np.bitwise_or.at(senses, (row_of_entry + 1, categories), sources.astype(np.uint8))
         profiles, profile_of_row = np.unique(senses.view(f"V{columns}").ravel(), return_inverse=True)

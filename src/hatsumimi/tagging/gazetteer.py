@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.text.characters import DROPPED, TABLE_SIZE, characters
+from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import EMPTY_KEY, extend_key
 from hatsumimi.text.morphemes import AFTER_NEWLINE, Morphemes
-from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.native import Array, helper, kernel, prefetch
 from hatsumimi.text.normalise import normalise
-from hatsumimi.text.table import Table, look_up
+from hatsumimi.text.table import Table, scatter
 
 _MOST_TOKENS = 32
-_MATCHES_PER_TOKEN = 8
+_AHEAD = 8
 
 
 class Gazetteer(NamedTuple):
@@ -23,7 +23,9 @@ class Gazetteer(NamedTuple):
 
     def matches(self, morphemes: Morphemes) -> Array:
         """Rows of (first token, stop token, value), in order of both."""
-        return _matches(self, morphemes, characters().folded)
+        runs, keys = _plausible(self.prefixes, morphemes, characters().folded)
+        runs[:, 2] = values = self.table.get(keys)
+        return runs.take(values.nonzero()[0], axis=0)
 
 
 def prefix_filter(names: Sequence[str], size: int, whole: bool = False) -> Array:
@@ -42,7 +44,7 @@ def may_begin_name(prefixes: Array, key: np.uint64) -> bool:
 
 @helper
 def _bit_of(prefixes: Array, key: np.uint64) -> int:
-    return int(np.int64((key >> np.uint64(32)) * np.uint64(len(prefixes) * 8) >> np.uint64(32)))
+    return scatter(key, len(prefixes) * 8)
 
 
 @kernel
@@ -55,32 +57,25 @@ def _mark_prefixes(prefixes: Array, chars: Array, first_char: Array, short_of_en
             prefixes[bit >> 3] |= 1 << (bit & 7)
 
 
-@helper
-def is_ignored(code: int, folded: Array) -> bool:
-    return bool(code < TABLE_SIZE and folded[code] == DROPPED)
-
-
 @kernel
-def _matches(gazetteer: Gazetteer, tokens: Morphemes, folded: Array) -> Array:
+def _plausible(prefixes: Array, tokens: Morphemes, folded: Array) -> tuple[Array, Array]:
+    """Each run of tokens that the filter cannot rule out, and its key."""
     total = len(tokens.key)
-    found = np.empty((_MATCHES_PER_TOKEN * total, 3), np.int32)
-    count = room = 0
+    runs, keys = np.empty((_MOST_TOKENS * total, 3), np.int32), np.empty(_MOST_TOKENS * total, np.uint64)
+    count = 0
     for first in range(total):
-        # Room is counted by line, so that what is dropped from a freak line is the same in any batch.
-        room = _MATCHES_PER_TOKEN + (0 if tokens.gap[first] == AFTER_NEWLINE else room)
-        if is_ignored(tokens.chars[tokens.start[first]], folded):
+        prefetch(prefixes, _bit_of(prefixes, tokens.key[min(first + _AHEAD, total - 1)]) >> 3)
+        if tokens.key[first] == EMPTY_KEY:
             continue
         key, stop = tokens.key[first], first + 1
         while True:
-            value = 0 if is_ignored(tokens.chars[tokens.start[stop - 1]], folded) else look_up(gazetteer.table, key)
-            if value and room:
-                found[count, 0], found[count, 1], found[count, 2] = first, stop, value
+            if tokens.key[stop - 1] != EMPTY_KEY:
+                runs[count, 0], runs[count, 1], keys[count] = first, stop, key
                 count += 1
-                room -= 1
             if stop == total or tokens.gap[stop] == AFTER_NEWLINE or stop - first == _MOST_TOKENS:
                 break
-            if not may_begin_name(gazetteer.prefixes, key):
+            if not may_begin_name(prefixes, key):
                 break
             key = extend_key(key, tokens.chars, tokens.start[stop], tokens.end[stop], folded)
             stop += 1
-    return found[:count]
+    return runs[:count], keys[:count]

@@ -9,7 +9,7 @@ from hatsumimi.text import pos
 from hatsumimi.text.characters import Characters, characters
 from hatsumimi.text.keys import EMPTY_KEY, combine, extend_key
 from hatsumimi.text.morphemes import AFTER_SENTENCE, Morphemes, script_of
-from hatsumimi.text.native import Array, helper, kernel, subroutine
+from hatsumimi.text.native import Array, helper, int64, kernel, subroutine
 from hatsumimi.text.spans import Spans
 from hatsumimi.text.table import Table, look_up
 
@@ -18,7 +18,7 @@ TOPIC_WORDS = 24
 CONTEXT_WORDS, CONTEXT_IDS, NAME_WORDS, NAME_IDS = 3, 14, 2, 14
 _REACH = 60
 _OTHER_SENTENCE = 0.4
-_NO_TOKEN = np.uint64(1)
+_NO_TOKEN, _NUMBER = np.uint64(1), np.uint64(48)
 
 
 class View(NamedTuple):
@@ -46,10 +46,12 @@ def mention_features(morphemes: Morphemes, spans: Spans, words: Words, hypernyms
     return Features(*_features(morphemes, token_words, spans, words.table, hypernyms, characters()))
 
 
-@helper
-def _id(slot: int, first: int | np.uint64, second: int | np.uint64) -> int:
-    key = combine(combine(np.uint64(slot + 1), np.uint64(first)), np.uint64(second))
-    return int(np.int64(key >> np.uint64(40)) & (HASHED_ROWS - 1))
+@subroutine
+def _hash_pairs(pairs: Array, ids: Array, span: int) -> None:
+    """Each hashed feature is a pair of values in a slot of its own."""
+    for slot in range(ids.shape[1]):
+        key = combine(combine(np.uint64(slot + 1), pairs[slot, 0]), pairs[slot, 1])
+        ids[span, slot] = int64(key >> np.uint64(40)) & (HASHED_ROWS - 1)
 
 
 @helper
@@ -63,14 +65,10 @@ def _is_content(pos_id: int) -> bool:
 def _identity(tokens: Morphemes, token: int, low: int, high: int) -> np.uint64:
     if not low <= token < high:
         return _NO_TOKEN
-    return (
-        np.uint64(ord("0"))
-        if tokens.pos[token] == pos.NUMBER
-        else combine(tokens.key[token], tokens.chars[tokens.start[token]])
-    )
+    return _NUMBER if tokens.pos[token] == pos.NUMBER else combine(tokens.key[token], tokens.chars[tokens.start[token]])
 
 
-@helper
+@subroutine
 def _hypernym(tokens: Morphemes, hypernyms: Table, folded: Array, token: int, low: int) -> int:
     """The rule for the compound that ends at a token: by its last two tokens, or else by its last."""
     if token < low:
@@ -85,14 +83,21 @@ def _hypernym(tokens: Morphemes, hypernyms: Table, folded: Array, token: int, lo
 
 @subroutine
 def _context(
-    tokens: Morphemes, token_words: Array, hypernyms: Table, folded: Array, spans: Spans, span: int, view: View
+    tokens: Morphemes,
+    token_words: Array,
+    hypernyms: Table,
+    folded: Array,
+    spans: Spans,
+    span: int,
+    view: View,
+    pairs: Array,
 ) -> None:
-    first, stop = np.int64(spans.first[span]), np.int64(spans.stop[span])
-    low = max(np.int64(tokens.first_token[spans.text[span]]), first - _REACH)
-    high = min(np.int64(tokens.first_token[spans.text[span] + 1]), stop + _REACH)
+    first, stop = int64(spans.first[span]), int64(spans.stop[span])
+    low = max(int64(tokens.first_token[spans.text[span]]), first - _REACH)
+    high = min(int64(tokens.first_token[spans.text[span] + 1]), stop + _REACH)
 
     # Walk outwards, so that the nearest words fill the topic first.
-    left = right = verb = np.int64(-1)
+    left = right = verb = int64(-1)
     line_low, line_high = low, high
     count = 0
     for distance in range(max(first - low, high - stop)):
@@ -133,25 +138,29 @@ def _context(
     before, before_2 = _identity(tokens, first - 1, line_low, high), _identity(tokens, first - 2, line_low, high)
     after, after_2 = _identity(tokens, stop, low, line_high), _identity(tokens, stop + 1, low, line_high)
     after_3 = _identity(tokens, stop + 2, low, line_high)
-    bridge_left = before if left < first - 1 and first - left < 4 else np.uint64(min(first - left, 4))
+    to_left = min(first - left, 4) if left >= 0 else 4
+    bridge_left = before if 1 < to_left < 4 else np.uint64(to_left)
     bridge_right = combine(after, after_2 if right > stop + 1 else _NO_TOKEN) if right > stop else _NO_TOKEN
     left_rule = _hypernym(tokens, hypernyms, folded, left, line_low)
-    ids = view.ids
-    ids[span, 0] = _id(0, before, 0)
-    ids[span, 1] = _id(1, before, before_2)
-    ids[span, 2] = _id(2, after, 0)
-    ids[span, 3] = _id(3, after, after_2)
-    ids[span, 4] = _id(4, after, combine(after_2, after_3))
-    ids[span, 5] = _id(5, before, after)
-    ids[span, 6] = _id(6, tokens.pos[first - 1] if first > line_low else 0, tokens.pos[stop] if stop < line_high else 0)
-    ids[span, 7] = _id(7, _identity(tokens, left, line_low, high), 0)
-    ids[span, 8] = _id(8, _identity(tokens, right, low, line_high), 0)
-    ids[span, 9] = _id(9, after, token_words[verb] % ROWS if verb >= 0 else 0)
-    ids[span, 10] = _id(10, left_rule, bridge_left)
-    ids[span, 11] = _id(11, left_rule, min(first - left, 3))
-    ids[span, 12] = _id(12, _hypernym(tokens, hypernyms, folded, head, stop), bridge_right)
-    ids[span, 13] = _id(
-        13, _hypernym(tokens, hypernyms, folded, right, stop), min(right - stop, 3) + 1 if right >= 0 else 0
+    pairs[0, 0], pairs[0, 1] = before, 0
+    pairs[1, 0], pairs[1, 1] = before, before_2
+    pairs[2, 0], pairs[2, 1] = after, 0
+    pairs[3, 0], pairs[3, 1] = after, after_2
+    pairs[4, 0], pairs[4, 1] = after, combine(after_2, after_3)
+    pairs[5, 0], pairs[5, 1] = before, after
+    pairs[6, 0], pairs[6, 1] = (
+        tokens.pos[first - 1] if first > line_low else 0,
+        tokens.pos[stop] if stop < line_high else 0,
+    )
+    pairs[7, 0], pairs[7, 1] = _identity(tokens, left, line_low, high), 0
+    pairs[8, 0], pairs[8, 1] = _identity(tokens, right, low, line_high), 0
+    pairs[9, 0], pairs[9, 1] = after, token_words[verb] % ROWS if verb >= 0 else 0
+    pairs[10, 0], pairs[10, 1] = left_rule, bridge_left
+    pairs[11, 0], pairs[11, 1] = left_rule, min(to_left, 3)
+    pairs[12, 0], pairs[12, 1] = _hypernym(tokens, hypernyms, folded, head, stop), bridge_right
+    pairs[13, 0], pairs[13, 1] = (
+        _hypernym(tokens, hypernyms, folded, right, stop),
+        min(right - stop, 3) + 1 if right >= 0 else 0,
     )
 
 
@@ -165,9 +174,10 @@ def _name(
     spans: Spans,
     span: int,
     view: View,
+    pairs: Array,
 ) -> None:
-    first, last = np.int64(spans.first[span]), np.int64(spans.stop[span] - 1)
-    start, end, chars = np.int64(spans.start[span]), np.int64(spans.end[span]), tokens.chars
+    first, last = int64(spans.first[span]), int64(spans.stop[span] - 1)
+    start, end, chars = int64(spans.start[span]), int64(spans.end[span]), tokens.chars
     key = extend_key(EMPTY_KEY, chars, start, end, table.folded)
     whole = look_up(word_table, key)
     view.words[span, 0] = (whole or token_words[first]) % ROWS
@@ -180,21 +190,20 @@ def _name(
         scripts |= 1 << script_of(chars[at], table.script)
     second, next_to_last = chars[min(start + 1, end - 1)], chars[max(end - 2, start)]
     middle = (start + end - 1) // 2
-    ids = view.ids
-    ids[span, 0] = _id(0, chars[end - 1], min(end - start, 3))
-    ids[span, 1] = _id(1, chars[end - 1], next_to_last)
-    ids[span, 2] = _id(2, combine(np.uint64(chars[end - 1]), next_to_last), chars[max(end - 3, start)])
-    ids[span, 3] = _id(3, chars[start], 0)
-    ids[span, 4] = _id(4, chars[start], second)
-    ids[span, 5] = _id(5, tokens.key[last], 0)
-    ids[span, 6] = _id(6, tokens.key[first], 0)
-    ids[span, 7] = _id(7, scripts, min(end - start, 10))
-    ids[span, 8] = _id(8, tokens.pos[first], tokens.pos[last])
-    ids[span, 9] = _id(9, _hypernym(tokens, hypernyms, table.folded, last, first), min(last - first, 2))
-    ids[span, 10] = _id(10, _hypernym(tokens, hypernyms, table.folded, first, first), min(last - first, 1))
-    ids[span, 11] = _id(11, min(last - first, 6), whole // ROWS + 1 if whole else 0)
-    ids[span, 12] = _id(12, chars[middle], chars[min(middle + 1, end - 1)])
-    ids[span, 13] = _id(13, tokens.key[last - 1] if last > first else _NO_TOKEN, 0)
+    pairs[0, 0], pairs[0, 1] = chars[end - 1], min(end - start, 3)
+    pairs[1, 0], pairs[1, 1] = chars[end - 1], next_to_last
+    pairs[2, 0], pairs[2, 1] = combine(np.uint64(chars[end - 1]), next_to_last), chars[max(end - 3, start)]
+    pairs[3, 0], pairs[3, 1] = chars[start], 0
+    pairs[4, 0], pairs[4, 1] = chars[start], second
+    pairs[5, 0], pairs[5, 1] = tokens.key[last], 0
+    pairs[6, 0], pairs[6, 1] = tokens.key[first], 0
+    pairs[7, 0], pairs[7, 1] = scripts, min(end - start, 10)
+    pairs[8, 0], pairs[8, 1] = tokens.pos[first], tokens.pos[last]
+    pairs[9, 0], pairs[9, 1] = _hypernym(tokens, hypernyms, table.folded, last, first), min(last - first, 2)
+    pairs[10, 0], pairs[10, 1] = _hypernym(tokens, hypernyms, table.folded, first, first), min(last - first, 1)
+    pairs[11, 0], pairs[11, 1] = min(last - first, 6), whole // ROWS + 1 if whole else 0
+    pairs[12, 0], pairs[12, 1] = chars[middle], chars[min(middle + 1, end - 1)]
+    pairs[13, 0], pairs[13, 1] = tokens.key[last - 1] if last > first else _NO_TOKEN, 0
 
 
 @kernel
@@ -214,8 +223,11 @@ def _features(
         np.zeros((count, 6), np.int32),
         np.zeros((count, 6), np.float32),
     )
+    pairs = np.empty((max(CONTEXT_IDS, NAME_IDS), 2), np.uint64)
     for span in range(count):
-        _context(tokens, token_words, hypernyms, table.folded, spans, span, context)
         if spans.start[span] < spans.end[span]:
-            _name(tokens, token_words, word_table, hypernyms, table, spans, span, name)
+            _context(tokens, token_words, hypernyms, table.folded, spans, span, context, pairs)
+            _hash_pairs(pairs, context.ids, span)
+            _name(tokens, token_words, word_table, hypernyms, table, spans, span, name, pairs)
+            _hash_pairs(pairs, name.ids, span)
     return context, name

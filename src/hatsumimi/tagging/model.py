@@ -125,7 +125,7 @@ class Model:
         for rows, _, batch in batches([window for window, _, _ in windows]):
             morphemes = analyse(batch)
             located = locate(morphemes, np.arange(len(rows)), *np.array([windows[row][1:] for row in rows]).T)
-            category, score = _likeliest(self.probabilities(morphemes, located) * allowed)
+            category, score = _likeliest(self._belief(morphemes, located) * allowed)
             for row, position, probability in zip(rows, category.tolist(), score.tolist(), strict=True):
                 start, end = spans[row]
                 mentions.append(Mention(start, end, texts[row][start:end], keys[position], probability))
@@ -137,7 +137,7 @@ class Model:
         window, low, high = _window(text, start, end)
         morphemes = analyse([window])
         span = locate(morphemes, np.zeros(1), np.array([low]), np.array([high]))
-        belief = self.probabilities(morphemes, span)[0] * self._allowed(among)
+        belief = self._belief(morphemes, span)[0] * self._allowed(among)
         sources = look_up_all(self.dictionaries, span.keys(morphemes))[0]
         return Explanation(
             self.classify_many([text], [(start, end)], among=among)[0],
@@ -180,6 +180,12 @@ class Model:
         """The classifier's belief, one row a span and one column a category."""
         senses = look_up_all(self.dictionaries, spans.keys(morphemes))
         return self.classifier.probabilities(morphemes, spans, senses, self.words)
+
+    def _belief(self, morphemes: Morphemes, spans: Spans) -> Array:
+        """For spans that a user gives. One that holds only spaces or part of a URL is `other`."""
+        belief = self.probabilities(morphemes, spans)
+        belief[spans.start == spans.end, self._other] = 1e6
+        return belief
 
     @cached_property
     def _ordinary(self) -> Table:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.tagging.gazetteer import is_ignored, may_begin_name, prefix_filter
-from hatsumimi.text.characters import HIRAGANA, KANJI, Characters, characters
+from hatsumimi.tagging.gazetteer import may_begin_name, prefix_filter
+from hatsumimi.text.characters import DROPPED, HIRAGANA, KANJI, TABLE_SIZE, Characters, characters
 from hatsumimi.text.keys import EMPTY_KEY, extend_key, name_keys
 from hatsumimi.text.morphemes import Morphemes, script_of
 from hatsumimi.text.native import Array, helper, kernel
@@ -44,10 +44,15 @@ class NameSearch(NamedTuple):
 
 
 @helper
+def _is_ignored(code: int, folded: Array) -> bool:
+    return bool(code < TABLE_SIZE and folded[code] == DROPPED)
+
+
+@helper
 def _may_cut(chars: Array, at: int, script: Array) -> bool:
     """MeCab often misplaces a boundary next to hiragana or kanji, but a run of letters or katakana is one word."""
     left, right = script_of(chars[at - 1], script), script_of(chars[at], script)
-    return left == HIRAGANA or right == HIRAGANA or left == KANJI or right == KANJI
+    return KANJI <= left <= HIRAGANA or KANJI <= right <= HIRAGANA
 
 
 @helper
@@ -68,11 +73,11 @@ def _search(search: NameSearch, chars: Array, is_boundary: Array, table: Charact
     count = start = 0
     while start < len(chars):
         longest, key = start, EMPTY_KEY
-        if not is_ignored(chars[start], table.folded) and (is_boundary[start] or _may_cut(chars, start, table.script)):
+        if not _is_ignored(chars[start], table.folded) and (is_boundary[start] or _may_cut(chars, start, table.script)):
             for end in range(start + 1, min(start + _LONGEST_NAME, len(chars))):
                 if chars[end - 1] == NEWLINE:
                     break
-                if is_ignored(chars[end - 1], table.folded):
+                if _is_ignored(chars[end - 1], table.folded):
                     continue
                 key = extend_key(key, chars, end - 1, end, table.folded)
                 if not may_begin_name(search.prefixes, key):

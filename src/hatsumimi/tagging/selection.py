@@ -9,7 +9,7 @@ from hatsumimi.tagging.span_finder import Candidates
 from hatsumimi.tagging.words import ROWS
 from hatsumimi.text.keys import combine
 from hatsumimi.text.morphemes import AFTER_NEWLINE, Morphemes
-from hatsumimi.text.native import Array, helper, kernel, subroutine
+from hatsumimi.text.native import Array, helper, int64, kernel, subroutine
 from hatsumimi.text.spans import Spans
 
 _LEAST_SELECTED = 0.2
@@ -99,11 +99,11 @@ def _add_repeats(
             is_frequent_word = table[row, _STOP] == token + 1 and 0 < token_words[token] < ROWS
             if is_frequent_word or table[row, _END] - table[row, _START] < 3:
                 continue
-            slot = np.int64(combine(tokens.key[token], 0) % size)
+            slot = int64(combine(tokens.key[token], 0) % size)
             if by_first_word[slot] == _FREE or sureness[by_first_word[slot]] < sureness[row]:
                 by_first_word[slot], any_name = row, True
         for token in range(low, high if any_name else low):
-            leader = by_first_word[np.int64(combine(tokens.key[token], 0) % size)]
+            leader = by_first_word[int64(combine(tokens.key[token], 0) % size)]
             if leader == _FREE or table[leader, _FIRST] == token:
                 continue
             length = table[leader, _STOP] - table[leader, _FIRST]
@@ -126,7 +126,7 @@ def _select(tokens: Morphemes, token_words: Array, candidates: Candidates, given
         probability = _total(candidates.types, candidate, TYPE_COUNT)
         for token in range(candidates.first[candidate], candidates.stop[candidate]):
             best[token] = max(best[token], probability)
-    rows = np.int64(0)
+    rows = int64(0)
     for candidate in range(len(candidates.first)):
         first, stop = candidates.first[candidate], candidates.stop[candidate]
         sureness[rows] = _total(candidates.types, candidate, TYPE_COUNT)

@@ -13,7 +13,7 @@ from hatsumimi.tagging.layers import LINEAR, RECTIFIED, TILE, Dense, bidirection
 from hatsumimi.tagging.token_features import SLOTS
 from hatsumimi.text import pos
 from hatsumimi.text.morphemes import AFTER_NEWLINE, AFTER_SENTENCE, Morphemes
-from hatsumimi.text.native import Array, kernel, subroutine
+from hatsumimi.text.native import Array, int64, kernel, prefetch, subroutine
 
 LEAST_PROBABILITY = 0.04
 _LONGEST_SENTENCE = 256
@@ -69,6 +69,9 @@ def sentence_starts(gap: Array, pos_ids: Array) -> Array:
 def _embed(network: SpanNetwork, features: Array, first: int, length: int, embedded: Array) -> None:
     """Row 0 and the row after the last token stay empty, as the convolution's padding."""
     width = embedded.shape[1]
+    for token in range(first, first + length):
+        for slot in range(SLOTS):
+            prefetch(network.embeddings, features[token, slot] * width)
     for column in range(0, width, WIDTH):
         for token in range(length):
             total = fill(0)
@@ -124,9 +127,9 @@ def _find(network: SpanNetwork, features: Array, starts: Array) -> tuple[Array, 
     scale = np.empty(rows, np.float64)
     room = len(features) * _KEPT_PER_TOKEN + rows * _MOST_CANDIDATES_PER_TOKEN
     spans, types = np.empty((room, 2), np.int32), np.empty((room + 1, TYPE_COUNT), np.float32)
-    count = np.int64(0)
+    count = int64(0)
     for sentence in range(len(starts) - 1):
-        first, length = np.int64(starts[sentence]), np.int64(starts[sentence + 1] - starts[sentence])
+        first, length = int64(starts[sentence]), int64(starts[sentence + 1] - starts[sentence])
         _embed(network, features, first, length, embedded)
         dense(network.convolution, embedded, length, encoded, RECTIFIED)
         _add_own_embedding(embedded, length, encoded)

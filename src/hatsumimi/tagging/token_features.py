@@ -8,10 +8,11 @@ from hatsumimi.tagging.words import BANDS, ROWS
 from hatsumimi.text import pos
 from hatsumimi.text.keys import EMPTY_KEY, combine
 from hatsumimi.text.morphemes import AFTER_NEWLINE, Morphemes, script_of
-from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.native import Array, helper, int64, kernel
 
 _SCRIPTS, _LENGTHS, _GAPS, _BRACKETS = 9, 8, 4, 5
 _WORDS, _CHARS, _PAIRS = 1 << 15, 1 << 12, 1 << 13
+_CORNER, _DOUBLE_CORNER, _PARENTHESIS = map(ord, "「『(")
 _SIZES = (
     ROWS,
     _WORDS,
@@ -37,12 +38,12 @@ MATCH_OFFSET = OFFSETS[-1]
 
 @helper
 def _bucket(key: np.uint64, size: int) -> int:
-    return int(np.int64(key >> np.uint64(40)) & (size - 1))
+    return int64(key >> np.uint64(40)) & (size - 1)
 
 
 @helper
 def _bracket_kind(code: int) -> int:
-    return 1 if code == ord("「") else 2 if code == ord("『") else 3 if code == ord("(") else 4
+    return 1 if code == _CORNER else 2 if code == _DOUBLE_CORNER else 3 if code == _PARENTHESIS else 4
 
 
 @kernel

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.text import pos
 from hatsumimi.text.fold import IGNORED
 from hatsumimi.text.native import Array
 
@@ -19,6 +20,12 @@ EXPANDED = 0x200000
 
 _NEWLINES = "\n\r\x0b\x0c\x85\u2028\u2029"
 _INVISIBLE = [*range(0x200B, 0x2010), 0xAD, 0x2060, 0xFEFF, *range(0xFE00, 0xFE10)]
+_PUNCTUATION = {
+    "([{<“‘〈《「『【〔": pos.OPENING_BRACKET,
+    ")]}>”〉》」』】〕": pos.CLOSING_BRACKET,
+    "。": pos.FULL_STOP,
+    "、,": pos.COMMA,
+}
 _SPACING_VOICE_MARKS = {0x309B: 0x3099, 0x309C: 0x309A}
 
 
@@ -33,6 +40,8 @@ class Characters(NamedTuple):
     composed: Array
     folded: Array
     """Lower case, or `DROPPED`; see `fold`."""
+    symbol_pos: Array
+    """A symbol's part of speech. IPADIC knows only the full-width forms of ASCII ones, and takes these for nouns."""
 
 
 @cache
@@ -73,5 +82,9 @@ def characters() -> Characters:
     normal[_INVISIBLE] = DROPPED
     normal[list(_SPACING_VOICE_MARKS)] = list(_SPACING_VOICE_MARKS.values())
 
+    symbol_pos = np.full(TABLE_SIZE, pos.SYMBOL, np.uint8)
+    for symbols, pos_id in _PUNCTUATION.items():
+        symbol_pos[[ord(symbol) for symbol in symbols]] = pos_id
+
     pairs, composed = np.array(sorted(compositions.items()), dtype=np.int64).T.copy()
-    return Characters(script, normal, np.array(expansions, dtype=np.uint32), pairs, composed, folded)
+    return Characters(script, normal, np.array(expansions, dtype=np.uint32), pairs, composed, folded, symbol_pos)

@@ -10,7 +10,6 @@ import fugashi
 import ipadic
 import numpy as np
 
-from hatsumimi.text import pos
 from hatsumimi.text.characters import SPACE, SYMBOL, TABLE_SIZE, Characters, characters
 from hatsumimi.text.keys import EMPTY_KEY, extend_key
 from hatsumimi.text.native import Array, helper, kernel
@@ -30,6 +29,7 @@ _NEVER_A_NAME = re.compile(
 )
 _MAILBOX = re.compile(r"[A-Za-z0-9_.+-]*\Z")
 _LONGEST_MAILBOX = 64
+_FULL_STOP, _COMMA, _SPACE, _PIECE_END, _ZERO = map(ord, "。、 ;0")
 _threads = threading.local()
 
 
@@ -92,8 +92,8 @@ def _cut_pieces(chars: Array, first_char: Array) -> Array:
         while cuts[count] < end:
             limit = min(end, cuts[count] + _PIECE_HARD_LIMIT)
             cut, pause = min(limit, cuts[count] + _PIECE_SOFT_LIMIT), limit
-            while cut < limit and chars[cut - 1] != NEWLINE and chars[cut - 1] != ord("。"):
-                if chars[cut - 1] == ord("、") or chars[cut - 1] == ord(" "):
+            while cut < limit and chars[cut - 1] != NEWLINE and chars[cut - 1] != _FULL_STOP:
+                if chars[cut - 1] == _COMMA or chars[cut - 1] == _SPACE:
                     pause = cut
                 cut += 1
             count += 1
@@ -104,22 +104,6 @@ def _cut_pieces(chars: Array, first_char: Array) -> Array:
 @helper
 def script_of(code: int, script: Array) -> int:
     return int(script[code if code < TABLE_SIZE else TABLE_SIZE - 1])
-
-
-@helper
-def _symbol_pos(code: int, pos_id: int) -> int:
-    """IPADIC knows only the full-width forms of ASCII symbols, and takes the others for nouns."""
-    if code == ord("(") or code == ord("[") or code == ord("<") or code == ord("“"):
-        return pos.OPENING_BRACKET
-    if code == ord(")") or code == ord("]") or code == ord(">") or code == ord("”"):
-        return pos.CLOSING_BRACKET
-    if ord("〈") <= code <= ord("】"):
-        return pos.OPENING_BRACKET + (code & 1)
-    if code == ord("。"):
-        return pos.FULL_STOP
-    if code == ord("、") or code == ord(","):
-        return pos.COMMA
-    return pos_id if pos.OPENING_BRACKET <= pos_id <= pos.CLOSING_BRACKET else pos.SYMBOL
 
 
 @kernel
@@ -137,14 +121,14 @@ def _read_tokens(
         if at == first_char[text]:
             first_token[text] = count
             text += 1
-        while digits[read] != ord(";"):
+        while digits[read] != _PIECE_END:
             bytes_left = pos_id = 0
-            while digits[read] != ord(" "):
-                bytes_left = bytes_left * 10 + digits[read] - ord("0")
+            while digits[read] != _SPACE:
+                bytes_left = bytes_left * 10 + digits[read] - _ZERO
                 read += 1
             read += 1
-            while digits[read] != ord(" "):
-                pos_id = pos_id * 10 + digits[read] - ord("0")
+            while digits[read] != _SPACE:
+                pos_id = pos_id * 10 + digits[read] - _ZERO
                 read += 1
             read += 1
             in_word = False
@@ -157,8 +141,8 @@ def _read_tokens(
                 else:
                     if script == SYMBOL or not in_word:
                         start[count], gaps[count], keys[count] = at, gap, EMPTY_KEY
-                        pos_ids[count] = _symbol_pos(code, pos_id) if script == SYMBOL else pos_id
-                        gap = AFTER_SENTENCE if code == ord("。") else JOINED
+                        pos_ids[count] = table.symbol_pos[code] if script == SYMBOL else pos_id
+                        gap = AFTER_SENTENCE if code == _FULL_STOP else JOINED
                         count += 1
                     end[count - 1] = at + 1
                     keys[count - 1] = extend_key(keys[count - 1], chars, at, at + 1, table.folded)

@@ -1,18 +1,63 @@
 """How the hot loops are compiled."""
 
+import logging
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
+int64 = cast(Callable[[Any], int], np.int64)
+"""One integer type for a subroutine's arguments, since Numba compiles it again for each mix of types."""
+
+
+@cache
+def _sources_changed_at() -> float:
+    package = Path(__file__).parent.parent
+    return max(file.stat().st_mtime for folder in ("text", "tagging") for file in (package / folder).glob("*.py"))
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger("hatsumimi").warning("Compiling for this machine. It takes some seconds, on first use only.")
+
+
+class _MachineCode(FunctionCache):  # type: ignore[misc]
+    """Numba's cache on disk, but quicker to open, and aware that a kernel holds code from other files."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first load its whole compiler, which takes half a second and which stored code does not need.
+        rtsys.initialize(context)
+        stored = self._load_overload(signature, context)
+        if stored is None:
+            _announce_compiling()
+        return stored
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):  # a full disk costs only time
+            super().save_overload(signature, compiled)
+
+    def _index_key(self, signature: Any, generator: Any) -> Any:
+        return super()._index_key(signature, generator), _sources_changed_at()
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk for the next run."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # neither the package's folder nor the user's cache can be written
+        compiled._cache = _MachineCode(function)
+    return cast(Function, compiled)
 
 
 def subroutine(function: Function, inline: bool = False) -> Function:
@@ -27,3 +72,17 @@ def subroutine(function: Function, inline: bool = False) -> Function:
 def helper(function: Function) -> Function:
     """A small subroutine, copied into its callers."""
     return subroutine(function, inline=True)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Start fetching the element at a flat offset. Waiting for memory is most of a look-up in a large table."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address, number = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t), ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [address, number(0), number(3), number(1)])
+
+    return numba.void(array, numba.intp), generate

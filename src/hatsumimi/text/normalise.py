@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hatsumimi.text.characters import DROPPED, EXPANDED, TABLE_SIZE, Characters, characters
-from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.native import Array, helper, int64, kernel
 
 NEWLINE = ord("\n")
 
@@ -32,7 +32,7 @@ def decode(chars: Array) -> str:
 
 @helper
 def _composition(table: Characters, base: int, mark: int) -> int:
-    pair = np.int64(base) << 32 | mark
+    pair = int64(base) << 32 | mark
     low, high = 0, len(table.pairs) - 1
     while low < high:
         middle = (low + high) >> 1

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.native import Array, helper, int64, kernel, prefetch
 
 ABSENT = 0
 _ENTRIES_PER_BUCKET = 5
 _FEWEST_BUCKETS = 1 << 15
+_AHEAD = 10
 
 
 class Table(NamedTuple):
@@ -33,13 +34,22 @@ class Table(NamedTuple):
     def get(self, keys: Array) -> Array:
         return _look_up_all(self, keys)
 
+    def values(self) -> Array:
+        return self.entries & 0xFFFF
+
+
+@helper
+def scatter(key: np.uint64, size: int) -> int:
+    """A key's place among `size` places."""
+    return int64((key >> np.uint64(32)) * np.uint64(size) >> np.uint64(32))
+
 
 @helper
 def look_up(table: Table, key: np.uint64) -> int:
-    bucket = np.int64((key >> np.uint64(32)) * np.uint64(len(table.buckets) - 1) >> np.uint64(32))
-    fingerprint = np.int64(key >> np.uint64(16)) & 0xFFFF
+    bucket = scatter(key, len(table.buckets) - 1)
+    fingerprint = int64(key >> np.uint64(16)) & 0xFFFF
     for at in range(table.buckets[bucket], table.buckets[bucket + 1]):
-        entry = np.int64(table.entries[at])
+        entry = int64(table.entries[at])
         if entry >> 16 == fingerprint:
             return int(entry & 0xFFFF)
     return ABSENT
@@ -48,6 +58,12 @@ def look_up(table: Table, key: np.uint64) -> int:
 @kernel
 def _look_up_all(table: Table, keys: Array) -> Array:
     values = np.empty(len(keys), np.int32)
-    for at in range(len(keys)):
-        values[at] = look_up(table, keys[at])
+    size = len(table.buckets) - 1
+    for at in range(-2 * _AHEAD, len(keys)):
+        if at + 2 * _AHEAD < len(keys):
+            prefetch(table.buckets, scatter(keys[at + 2 * _AHEAD], size))
+        if 0 <= at + _AHEAD < len(keys):
+            prefetch(table.entries, table.buckets[scatter(keys[at + _AHEAD], size)])
+        if at >= 0:
+            values[at] = look_up(table, keys[at])
     return values

@@ -16,7 +16,7 @@ from hatsumimi.text.native import Array
 from hatsumimi.text.spans import locate
 from hatsumimi.text.table import Table
 from hatsumimi.training.classifier_expert import Schedule, train_expert
-from hatsumimi.training.classifier_judge import fit_judge
+from hatsumimi.training.classifier_judge import fit_judge, kinship_of
 from hatsumimi.training.examples import Example
 from hatsumimi.training.hypernym_table import hypernym_table
 
@@ -68,7 +68,7 @@ def train_classifier(
         look_up_all(dictionaries, data.keys[judged]),
         data.labels[judged],
         weights[judged] / uses[name_of[judged]] ** 0.5,
-        categories,
+        kinship_of(categories, dictionaries),
     )
     return Classifier(*experts(np.ones(len(examples), bool)), judge, hypernyms)
 

@@ -1,13 +1,13 @@
 """Fitting the judge: how far to trust each expert and each source of senses, by how fully a string is listed."""
 
-from typing import get_args
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize
 
-from hatsumimi.categories import Categories, Group
-from hatsumimi.tagging.classifier import FULLY_LISTED, Judge, listings
-from hatsumimi.tagging.dictionary import Source
+from hatsumimi.categories import Categories
+from hatsumimi.tagging.classifier import FULLY_LISTED, LISTING_SOURCES, Judge
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary, Source
 from hatsumimi.text.native import Array
 from hatsumimi.training.classifier_expert import softmax
 
@@ -16,34 +16,46 @@ _BITS = np.array([[bits & source > 0 for source in _SOURCES] + [bits > 0] for bi
 _BITS[Source.KNOWLEDGE_BASE] = 0
 # What holds with few examples: the two experts, kin, each source, and being listed at all.
 _START = np.array([0.8, 0.7, 0.3, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 1.5])
-_PULL_TO_START, _PULL_OF_BIAS = 3.0, 3.0
+_PULL_TO_START = 3.0
+# A written entry already says which senses are likely. A bias on top would only drown a word's rarer senses.
+_PULLS_OF_BIAS = (3.0, 3.0, 200.0)
 # A knowledge base's word is final on a new name. On a word with other uses it is one strong sense more.
 _KNOWLEDGE_BASE_GAIN, _GAIN_OVER_USUAL_SENSE = 30.0, 1.5
 
 
-def fit_judge(
-    context: Array, name: Array, senses: Array, labels: Array, weights: Array, categories: Categories
-) -> Judge:
+def fit_judge(context: Array, name: Array, senses: Array, labels: Array, weights: Array, kinship: Array) -> Judge:
     """From the experts' logits on examples that they were not trained on."""
-    classes = len(categories)
-    group = np.array([get_args(Group).index(category.group) for category in categories])
-    level, groups = listings(senses, group).T
+    classes, listed = labels.shape[1], senses & LISTING_SOURCES > 0
+    level = np.where((senses & WRITTEN_SOURCES).any(axis=1), FULLY_LISTED, listed.any(axis=1))
     fitted = []
-    for rows in (level == each for each in range(FULLY_LISTED + 1)):
-        kin = groups[rows, None] >> group & 1
+    for each, pull_of_bias in enumerate(_PULLS_OF_BIAS):
+        rows = level == each
+        kin = listed[rows] @ kinship[each] / np.maximum(listed[rows].sum(axis=1, keepdims=True), 1) * ~listed[rows]
         opinions = np.stack([context[rows, :classes], name[rows, :classes], kin], axis=2)
         evidence = np.concatenate([opinions, _BITS[senses[rows]]], axis=2, dtype=np.float64)
-        fitted.append(_fit(evidence, labels[rows], weights[rows]))
+        fitted.append(_fit(evidence, labels[rows], weights[rows], pull_of_bias))
     shared, bias = np.hsplit(np.array(fitted, np.float32), [len(_START)])
     by_sources = shared[:, 3:] @ _BITS.T
-    usual = by_sources[FULLY_LISTED, Source.WRITTEN_USUAL] + shared[FULLY_LISTED, 2] + _GAIN_OVER_USUAL_SENSE
+    usual = by_sources[FULLY_LISTED, Source.WRITTEN_USUAL] + _GAIN_OVER_USUAL_SENSE
     by_sources[:, Source.KNOWLEDGE_BASE :] = [[_KNOWLEDGE_BASE_GAIN], [_KNOWLEDGE_BASE_GAIN], [usual]]
-    return Judge(shared[:, :2].copy(), by_sources, shared[:, 2].copy(), bias.copy(), group)
+    return Judge(shared[:, :2].copy(), by_sources, shared[:, 2, None, None] * kinship, bias.copy())
 
 
-def _fit(evidence: Array, labels: Array, weights: Array) -> Array:
+def kinship_of(categories: Categories, dictionaries: Sequence[Dictionary]) -> Array:
+    """By level of listing, how much one sense suggests another: by group, or as written entries pair them."""
+    groups = np.array([category.group for category in categories])
+    same_group = (groups[:, None] == groups) & (groups != "none")
+    together = np.zeros(same_group.shape)
+    for dictionary in dictionaries:
+        written = dictionary.senses & WRITTEN_SOURCES > 0
+        together += (written.T * np.bincount(dictionary.table.values(), minlength=len(written))) @ written
+    shares = (together + 0.3) / (together.diagonal()[:, None] + 20)
+    return np.array([same_group, same_group, np.log(shares + 0.003) + 3], np.float32)
+
+
+def _fit(evidence: Array, labels: Array, weights: Array, pull_of_bias: float) -> Array:
     start = np.append(_START, np.zeros(labels.shape[1]))
-    pull = np.append(np.full(len(_START), _PULL_TO_START), np.full(labels.shape[1], _PULL_OF_BIAS))
+    pull = np.append(np.full(len(_START), _PULL_TO_START), np.full(labels.shape[1], pull_of_bias))
 
     def loss(parameters: Array) -> tuple[float, Array]:
         believed = softmax(evidence @ parameters[: len(_START)] + parameters[len(_START) :]) + 1e-300

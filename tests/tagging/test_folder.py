@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+import hatsumimi
+from hatsumimi import HatsumimiError
+from hatsumimi.categories import default_categories
+from hatsumimi.tagging.folder import BUNDLED, Manifest, ModelFolder, write_model
+from hatsumimi.tagging.verdict import Calibration
+
+MANIFEST = Manifest(categories=list(default_categories()), sources=["a test"])
+
+
+@pytest.fixture
+def folder(tmp_path):
+    strict = ModelFolder().part("calibration", Calibration)._replace(threshold=2.0)
+    write_model(tmp_path / "model", MANIFEST, {"calibration": strict})
+    return tmp_path / "model"
+
+
+def test_own_parts_replace_the_bundled_ones(folder):
+    model = hatsumimi.load(folder)
+    assert model.tag("東京都に住む") == []
+    assert model.classify("東京都に住む", "東京都").category == "gpe"
+
+
+@pytest.mark.parametrize("name", ["calibration.npz", "model.json"])
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-40], lambda data: data.replace(b"\0@", b"\0A")[1:]]
+)
+def test_damage_gets_a_cure(folder, name, damage):
+    (folder / name).write_bytes(damage((folder / name).read_bytes()))
+    with pytest.raises(HatsumimiError, match="damaged; copy the model again"):
+        hatsumimi.load(folder)
+
+
+def test_a_newer_format_is_refused(folder):
+    (folder / "model.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(HatsumimiError, match="upgrade"):
+        hatsumimi.load(folder)
+
+
+def test_writing_keeps_users_files_and_spares_other_folders(folder, tmp_path):
+    (folder / "notes.txt").write_text("mine")
+    write_model(folder, MANIFEST, {})
+    assert sorted(file.name for file in folder.iterdir()) == ["model.json", "notes.txt"]
+    with pytest.raises(HatsumimiError, match="not a model"):
+        write_model(tmp_path, MANIFEST, {})
+
+
+def test_the_bundled_model_is_under_40_mb():
+    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) < 40_000_000

@@ -1,0 +1,63 @@
+from itertools import product
+
+import numpy as np
+
+from hatsumimi.tagging.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE, TYPE_COUNT
+from hatsumimi.tagging.layers import Dense
+from hatsumimi.tagging.span_finder import LEAST_PROBABILITY, SpanNetwork, find_candidates
+from hatsumimi.tagging.token_features import SLOTS
+from hatsumimi.text.morphemes import analyse
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+def lstm(gates, recurrent):
+    memory, cell, outputs = np.zeros(32), np.zeros(32), []
+    for row in gates:
+        admit, keep, news, show = np.split(row + memory @ recurrent, 4)
+        cell = sigmoid(keep) * cell + sigmoid(admit) * np.tanh(news)
+        outputs.append(memory := sigmoid(show) * np.tanh(cell))
+    return np.array(outputs)
+
+
+def readings(start, length):
+    """Every way to mark spans on the tokens from `start`, as (labels, spans)."""
+    if start == length:
+        yield [], []
+        return
+    yield from (([OUTSIDE, *labels], spans) for labels, spans in readings(start + 1, length))
+    for stop, kind in product(range(start + 1, length + 1), range(TYPE_COUNT)):
+        places = [SINGLE] if stop == start + 1 else [BEGIN, *[INSIDE] * (stop - start - 2), END]
+        for labels, spans in readings(stop, length):
+            yield [place + kind for place in places] + labels, [(start, stop, kind), *spans]
+
+
+def test_the_kernels_agree_with_plain_numpy_and_enumeration():
+    rng = np.random.default_rng(0)
+    shapes = [(192, 64), (64, 256), (128, 64), (64, LABELS)]
+    layers = [(rng.normal(0, 1.5 / np.sqrt(shape[0]), shape), rng.normal(0, 0.1, shape[1])) for shape in shapes]
+    embeddings = rng.integers(-127, 128, (50, 64), dtype=np.int8)
+    recurrent = rng.normal(0, 0.2, (2, 32, 128)).astype(np.float32)
+    convolution, gates, hidden, output = (Dense.pack(*layer) for layer in layers)
+    morphemes = analyse(["猫が庭にいる"])
+    features = rng.integers(0, 50, (5, SLOTS), dtype=np.int32)
+    network = SpanNetwork(embeddings, 0.003, convolution, gates, recurrent, hidden, output)
+
+    x = embeddings[features].sum(axis=1) * 0.003
+    padded = np.pad(x, ((1, 1), (0, 0)))
+    x = x + np.maximum(np.hstack([padded[:-2], x, padded[2:]]) @ layers[0][0] + layers[0][1], 0)
+    forward, backward = np.hsplit(x @ layers[1][0] + layers[1][1], 2)
+    x = np.hstack([x, lstm(forward, recurrent[0]), lstm(backward[::-1], recurrent[1])[::-1]])
+    odds = np.exp(np.maximum(x @ layers[2][0] + layers[2][1], 0) @ layers[3][0] + layers[3][1])
+    expected, total = np.zeros((5, 6, TYPE_COUNT)), 0
+    for labels, spans in readings(0, 5):
+        total += (weight := odds[range(5), labels].prod())
+        for span in spans:
+            expected[span] += weight
+    expected /= total
+
+    first, stop, types = find_candidates(network, morphemes, features)
+    assert np.array_equal(np.column_stack([first, stop]), np.argwhere(expected.sum(axis=2) >= LEAST_PROBABILITY))
+    assert np.allclose(types, expected[first, stop], atol=2e-3)
