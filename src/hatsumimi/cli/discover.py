@@ -1,0 +1,119 @@
+"""`hatsumimi discover`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from hatsumimi.cli import options
+from hatsumimi.cli.output import Column, Format, Highlighted, Output
+from hatsumimi.discovery.settings import Frequent, Method, Settings, parse_duration
+
+if TYPE_CHECKING:
+    from hatsumimi.records import NewName
+
+_DEFAULT = Settings()
+_COLUMNS = (
+    Column("detected_at", 16),
+    Column("name", 26),
+    Column("category", 16),
+    Column("score", 5),
+    Column("count", 5),
+    *(
+        Column(header, only=Format.CSV)
+        for header in ("first_seen", "new_sense", "reading", "hypernym", "full_form", "variants", "reasons")
+    ),
+    Column("evidence"),
+)
+
+NgramOption = Annotated[int, Option(min=1, max=16, help="The paper's method: the most morphemes in a candidate.")]
+MinCountOption = Annotated[int, Option(min=1, help="The paper's method: the posts that make a candidate.")]
+PeriodOption = Annotated[str, Option(metavar="7d", help="The paper's method: the period that they must fall in.")]
+
+
+def discover(
+    sources: Annotated[
+        list[str] | None,
+        Argument(metavar="[SOURCE]...", help="Files, folders, feed URLs or `bluesky`. None or - is standard input."),
+    ] = None,
+    known: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Known names: one a line, or a Wikipedia title list. Repeats.")
+    ] = None,
+    builtin: Annotated[bool, Option(help="Whether the model's own names count as known.")] = True,
+    db: options.DbOption = None,
+    format: options.FormatOption = Format.TABLE,
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="The least score to report. Raise it for precision, lower it for recall.")
+    ] = _DEFAULT.threshold,
+    warm_up: Annotated[
+        str | None,
+        Option(metavar="PERIOD", help="Names in this first part count as known: 7d, 12h, 2026-04-01 or 500posts."),
+    ] = None,
+    follow: options.FollowOption = False,
+    feeds: options.FeedsOption = None,
+    model: options.ModelOption = None,
+    jobs: options.JobsOption = 1,
+    encoding: options.EncodingOption = None,
+    text_column: options.TextColumnOption = None,
+    time_column: options.TimeColumnOption = None,
+    method: Annotated[Method, Option(help="`paper` is the method of Maki et al. 2015.")] = Method.DEFAULT,
+    ngram: NgramOption = _DEFAULT.frequent.ngram,
+    min_count: MinCountOption = _DEFAULT.frequent.min_count,
+    period: PeriodOption = "7d",
+) -> None:
+    """Report each name that no dictionary has yet, once, as soon as it is sure."""
+    from hatsumimi.cli.reading import Reading
+    from hatsumimi.pipeline import Discoverer
+    from hatsumimi.runners import runner_for
+    from hatsumimi.sources import ReadOptions, open_sources
+
+    how = ReadOptions(
+        encoding=encoding,
+        text_column=text_column,
+        time_column=time_column,
+        follow=follow,
+        chronological=True,
+        feeds=feeds or (),
+    )
+    output = Output(format, _COLUMNS)
+    with Discoverer(
+        known_files=known or (),
+        builtin=builtin,
+        db=db,
+        model=model,
+        threshold=threshold,
+        warm_up=warm_up,
+        method=method,
+        frequent=Frequent(ngram, min_count, parse_duration(period)),
+    ) as discoverer:
+        opened = open_sources(sources, how, discoverer.positions())
+        with Reading(opened) as reading:
+            header = output.header()
+            for batch, news in discoverer.run(opened, runner_for(jobs)):
+                reading.count(batch)
+                reading.results["new names"] += len(news)
+                if batch.posts or news:
+                    reading.write(header + output.encode(news, (_row(name, format) for name in news)))
+                    header = b""
+
+
+def _row(name: "NewName", format: Format) -> Sequence[object]:
+    text = name.evidence[-1].text
+    start, spelling = max((text.find(spelling), spelling) for spelling in (name.name, *name.variants))
+    is_marked = name.new_sense and format is Format.TABLE
+    return (
+        name.detected_at,
+        f"{name.name} (new sense)" if is_marked else name.name,
+        name.category,
+        name.score,
+        name.count,
+        name.first_seen,
+        name.new_sense,
+        name.reading,
+        name.hypernym,
+        name.full_form,
+        "|".join(name.variants),
+        "|".join(name.reasons),
+        Highlighted(text, [(start, start + len(spelling))], around=14),
+    )

@@ -1,0 +1,158 @@
+"""The in-order stage: from observations to reports. Its output does not depend on how the posts were batched."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from math import nan
+from typing import NamedTuple, Protocol
+
+import msgspec
+import numpy as np
+
+from hatsumimi.discovery.features import Cases, Features
+from hatsumimi.discovery.feedback import Feedback, sigmoid
+from hatsumimi.discovery.journal import Rows
+from hatsumimi.discovery.key_set import KeySet
+from hatsumimi.discovery.ngrams import Sieve
+from hatsumimi.discovery.post_log import PostLog
+from hatsumimi.discovery.reports import Report, Reporter, Verdicts
+from hatsumimi.discovery.settings import Settings
+from hatsumimi.discovery.tally import POST, Limits, Tally
+from hatsumimi.discovery.uses import Observations
+from hatsumimi.discovery.warm_up import WarmUp
+from hatsumimi.discovery.watching import follows, grouped, other_uses
+from hatsumimi.errors import HatsumimiError
+from hatsumimi.records import Post
+from hatsumimi.tagging.model import Model
+from hatsumimi.text.native import Array
+
+_PROGRESS = "progress"
+_STATE_VERSION = 1
+_SIEVE_CAPACITY = 400_000
+
+
+class Judge(Protocol):
+    """What differs between the default detector and the paper's."""
+
+    limits: Limits
+
+    def is_ripe(self, cases: Cases) -> Array: ...
+    def features(self, cases: Cases, posts: Sequence[Post]) -> Features: ...
+    def log_odds(self, features: Features) -> Array: ...
+    def rank(self, cases: Cases) -> Array: ...
+    def signs(self, cases: Cases) -> dict[str, Array]: ...
+
+
+class Step(NamedTuple):
+    """What one batch brought."""
+
+    reports: list[Report]
+    sightings: Array
+    """The clearest use in each post of each name that had been reported before that post."""
+    cases: Cases
+    """Every candidate that a post proposed, as it then stood."""
+
+
+class _Progress(msgspec.Struct):
+    version: int
+    method: str
+    categories: list[str]
+    posts: int = 0
+    latest: float = 0.0
+
+
+class Detector:
+    def __init__(self, model: Model, judge: Judge, settings: Settings, saved: Mapping[str, bytes]) -> None:
+        """`saved` is what `changes` gave, or empty."""
+        self.feedback = Feedback()
+        self._judge, self._settings = judge, settings
+        self._progress = _resumed(_Progress(_STATE_VERSION, settings.method, [*model.categories.keys]), saved)
+        self._tally = Tally(judge.limits, saved)
+        self.log = PostLog(saved)
+        self._reporter = Reporter(model, self.log)
+        self._counted, self._silent = KeySet(), KeySet()
+        self._warm_up = WarmUp(settings.warm_up, saved)
+        self._sieve = self._new_sieve()
+
+    def know(self, counted: Array, silent: Array) -> None:
+        """Never report the names of these keys, and give the sightings of the first. Replaces all reported so far."""
+        self._sieve.add(counted[~self._counted.has(counted)])
+        self._counted, self._silent = KeySet(counted), KeySet(silent)
+
+    def step(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> Step:
+        """Take in the fresh posts of a batch, in order."""
+        numbers = self._numbered(posts, seen, is_fresh)
+        uses, starts = self._grouped_uses(seen, is_fresh)
+        groups, histories = self._tally.add(uses, starts, numbers)
+        clearest = uses.take(starts[:-1])
+        cases = Cases(histories, clearest.take(groups))
+
+        is_open = ~self._counted.has(cases.use["key"]) & ~self._silent.has(cases.use["key"])
+        is_open &= ~self._warm_up.covers(cases.use, numbers)
+        verdicts = self._verdicts(cases.take(np.flatnonzero(is_open & self._judge.is_ripe(cases))), posts)
+
+        due = verdicts.cases.use
+        is_sighting = self._counted.has(clearest["key"]) | follows(clearest, due["key"], due["text"] + 1)
+        self._counted.add(due["key"])
+        is_witness = histories["serials"].max(axis=1, initial=0) == histories["last"]
+        to_keep = np.unique(cases.use["text"][is_open & is_witness & ~is_sighting[groups]])
+        reports = self._reporter.report(verdicts, posts, numbers["serial"], to_keep, self.feedback)
+        return Step(reports, clearest.compress(is_sighting), cases)
+
+    def changes(self) -> Rows:
+        """The state that has changed since the last call."""
+        parts = self._tally.changes() | self.log.changes() | self._warm_up.changes()
+        return parts | {_PROGRESS: msgspec.json.encode(self._progress)}
+
+    def _numbered(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> Array:
+        progress = self._progress
+        numbers = np.zeros(len(posts), POST)
+        numbers["serial"] = (progress.posts + np.cumsum(is_fresh)) * is_fresh
+        numbers["sketch"] = seen.sketches
+        numbers["seconds"] = seconds = np.array([post.time.timestamp() if post.time else nan for post in posts])
+        numbers["zone"] = [((post.time and post.time.utcoffset()) or timedelta()).total_seconds() for post in posts]
+        numbers["hour"] = np.nan_to_num(seconds) // 3600
+        numbers["author"] = [zlib.crc32((post.author or "").encode(errors="surrogatepass")) for post in posts]
+        # A late post never turns the clock back.
+        latest = np.fmax.accumulate(np.append(progress.latest, np.where(is_fresh, seconds, nan)))
+        numbers["clock"] = latest[1:] if self._judge.limits.period_is_seconds else numbers["serial"]
+        progress.posts, progress.latest = progress.posts + int(is_fresh.sum()), float(latest[-1])
+        return numbers
+
+    def _grouped_uses(self, seen: Observations, is_fresh: Array) -> tuple[Array, Array]:
+        """The proposals, with all other places where a watched string stands."""
+        if self._sieve.added > _SIEVE_CAPACITY:
+            self._sieve = self._new_sieve()
+        self._sieve.add(seen.proposals["key"])
+        return grouped(seen.proposals, other_uses(seen, self._sieve), is_fresh)
+
+    def _new_sieve(self) -> Sieve:
+        sieve = Sieve()
+        sieve.add(np.concatenate([self._tally.keys(), self._counted.keys]))
+        sieve.added = 0
+        return sieve
+
+    def _verdicts(self, ripe: Cases, posts: Sequence[Post]) -> Verdicts:
+        """The first case of each string that scores high enough, in the order of the text."""
+        features = self._judge.features(ripe, posts)
+        log_odds = self._judge.log_odds(features)
+        scores = (sigmoid(log_odds + self.feedback.shift(features)) * self._judge.rank(ripe)).round(3)
+        sure = np.flatnonzero(scores >= self._settings.threshold)
+        rows = sure[np.unique(ripe.use["key"][sure], return_index=True)[1]]
+        rows = rows[np.lexsort((ripe.use["stop"][rows], ripe.use["first"][rows]))]
+        due = ripe.take(rows)
+        chosen = {name: column[rows] for name, column in features.items()}
+        return Verdicts(due, chosen, log_odds[rows], scores[rows], self._judge.signs(due))
+
+
+def _resumed(fresh: _Progress, saved: Mapping[str, bytes]) -> _Progress:
+    if _PROGRESS not in saved:
+        return fresh
+    progress = msgspec.json.decode(saved[_PROGRESS], type=_Progress)
+    if progress.version != fresh.version:
+        raise HatsumimiError("another version of hatsumimi began this knowledge base; use that version or a new --db")
+    if progress.method != fresh.method:
+        raise HatsumimiError(f"this knowledge base was begun with --method {progress.method}; use that or a new --db")
+    if progress.categories != fresh.categories:
+        raise HatsumimiError("this knowledge base was begun with other categories; use that --model or a new --db")
+    return progress

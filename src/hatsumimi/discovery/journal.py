@@ -1,0 +1,47 @@
+"""Saving a large array by its changed rows, so that a checkpoint costs what has changed."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from hatsumimi.text.native import Array
+
+Rows = dict[str, bytes | None]
+"""Pieces of state to store, by key; None deletes one."""
+
+_MOST_PIECES = 2000
+_LEAST_ROWS_TO_COMPACT = 50_000
+
+
+class Journal:
+    """`rows` is a structured array whose empty rows have a `key` of 0. Whoever writes a row marks it in `changed`."""
+
+    def __init__(self, name: str, size: int, dtype: np.dtype[np.void], saved: Mapping[str, bytes]) -> None:
+        self.rows: Array = np.zeros(size, dtype)
+        self.changed = np.zeros(size, np.bool_)
+        self._name = name
+        self._piece = np.dtype([("slot", np.int32), ("row", f"V{dtype.itemsize}")])
+        self._pieces = self._logged = 0
+        while (data := saved.get(f"{name}/{self._pieces}")) is not None:
+            piece = np.frombuffer(data, self._piece)
+            self.rows.view(self._piece["row"])[piece["slot"]] = piece["row"]
+            self._pieces += 1
+            self._logged += len(piece)
+
+    def changes(self) -> Rows:
+        """The rows changed since the last call, or all rows if the pieces have grown to twice their size."""
+        slots = np.flatnonzero(self.changed)
+        if not len(slots):
+            return {}
+        self.changed[slots] = False
+        changes: Rows = {}
+        is_long = self._logged > _LEAST_ROWS_TO_COMPACT and self._logged > 2 * np.count_nonzero(self.rows["key"])
+        if is_long or self._pieces == _MOST_PIECES:
+            changes = {f"{self._name}/{piece}": None for piece in range(self._pieces)}
+            slots, self._pieces, self._logged = np.flatnonzero(self.rows["key"]), 0, 0
+        piece = np.empty(len(slots), self._piece)
+        piece["slot"], piece["row"] = slots, self.rows.view(self._piece["row"])[slots]
+        changes[f"{self._name}/{self._pieces}"] = piece.tobytes()
+        self._pieces += 1
+        self._logged += len(slots)
+        return changes

@@ -1,0 +1,19 @@
+"""The two configurations: each is a way to propose candidates and a way to judge them."""
+
+from collections.abc import Callable, Sequence
+
+from hatsumimi.discovery.detector import Judge
+from hatsumimi.discovery.judge import PART, DefaultJudge, Weights
+from hatsumimi.discovery.known import Known
+from hatsumimi.discovery.observer import Observer
+from hatsumimi.discovery.settings import Settings
+from hatsumimi.discovery.uses import Observations
+from hatsumimi.tagging.model import Model
+
+
+def observer_for(model: Model, known: Known, settings: Settings) -> Callable[[Sequence[str]], Observations]:
+    return Observer(model, known)
+
+
+def judge_for(model: Model, settings: Settings, known_lists: Sequence[str]) -> Judge:
+    return DefaultJudge(model.folder.part(PART, Weights), model.categories)

@@ -1,0 +1,113 @@
+"""The stateless stage: from a batch of texts to the uses of candidates in them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hatsumimi.categories import OTHER
+from hatsumimi.discovery import cues, shapes
+from hatsumimi.discovery import traits as t
+from hatsumimi.discovery.copies import fingerprints
+from hatsumimi.discovery.known import Known
+from hatsumimi.discovery.readings import Tagged, read_all
+from hatsumimi.discovery.uses import NEEDS_BURST, NEW_SENSE, ORDINARY, PROPOSED, Observations, Text, lengths, span_codes
+from hatsumimi.discovery.watching import MOST_TOKENS, nested_cue
+from hatsumimi.tagging.dictionary import look_up_all
+from hatsumimi.tagging.model import Model
+from hatsumimi.tagging.words import ROWS
+from hatsumimi.text.characters import characters
+from hatsumimi.text.keys import span_keys
+from hatsumimi.text.native import Array
+from hatsumimi.text.spans import Spans
+from hatsumimi.text.table import Table
+
+_MOST_CHARS = 48
+_LEAST_STRENGTH = 0.1
+_LEAST_SCORE_OF_A_SENSE = 0.3
+_VOTE_OF_A_RUNNER_UP = 0.3
+_INTRODUCED = cues.QUOTED | cues.APPOSED | cues.NAMED
+
+
+class Observer:
+    """Proposes the tagger's spans, doubtful ones too, and spans that look like names; drops the known ones."""
+
+    def __init__(self, model: Model, known: Known) -> None:
+        self._model, self._known = model, known
+        self._ordinary = model.folder.part("ordinary", Table)
+        self._traits = t.TraitReader()
+        groups = np.array([category.group if category.key != OTHER else "term" for category in model.categories])
+        self._same_group = groups[:, None] == groups
+        self._is_term = groups == "term"
+
+    def __call__(self, texts: Sequence[str]) -> Observations:
+        tagged = read_all(self._model, texts)
+        tokens = tagged.tokens
+        words = self._model.words.table.get(tokens.key)
+        traits = self._traits(tokens, (words == 0) | (words >= ROWS))
+        text = Text(tokens, traits, cues.read_sides(tokens, traits))
+        mentions = tagged.chosen[tagged.scores > 0]
+        proposals = self._proposals(text, tagged)
+        proposals["cues"] |= nested_cue(mentions, proposals)
+        return Observations(text, proposals, mentions, *fingerprints(tokens))
+
+    def _proposals(self, text: Text, tagged: Tagged) -> Array:
+        tokens = text.tokens
+        plausible = tagged.strengths >= _LEAST_STRENGTH
+        marked, runs = shapes.marked_spans(*text), shapes.noun_runs(tokens, text.traits)
+        # Of equal spans the first is kept, so a row below len(chosen) is a chosen span.
+        spans = np.concatenate([tagged.chosen[:, :2], tagged.spans[plausible], marked, runs])
+        codes, rows = np.unique(span_codes(*spans.T), return_index=True)
+        first, stop = spans[rows].T.astype(np.int32, order="C")
+        keys = span_keys(tokens.chars, tokens.start[first], tokens.end[stop - 1], characters().folded)
+
+        is_known = self._known.has(self._model, keys)
+        new_sense = is_known & (rows < len(tagged.chosen))
+        new_sense[new_sense] = self._lacks_sense(text, tagged, rows[new_sense], keys[new_sense])
+        kept = ~is_known | new_sense
+        uses = text.uses(first[kept], stop[kept], keys[kept])
+        rows, codes = rows[kept], codes[kept]
+        uses["flags"] = PROPOSED | NEW_SENSE * new_sense[kept] | NEEDS_BURST * (rows >= len(spans) - len(runs))
+        uses["flags"] |= ORDINARY * (self._ordinary.get(uses["key"]) > 0)
+        if len(tagged.spans):
+            places = np.searchsorted(strength_codes := span_codes(*tagged.spans.T), codes)
+            uses["strength"] = tagged.strengths.take(places, mode="clip") * (
+                strength_codes.take(places, mode="clip") == codes
+            )
+        is_chosen = rows < len(tagged.chosen)
+        uses["category"][is_chosen] = tagged.chosen[rows[is_chosen], 2]
+        uses["vote"][is_chosen] = tagged.beliefs[rows[is_chosen]]
+
+        may_be_name = _may_be_name(uses)
+        self._type(text, uses, np.flatnonzero(may_be_name & ~is_chosen & (uses["flags"] & NEEDS_BURST == 0)))
+        return uses.compress(may_be_name)
+
+    def _lacks_sense(self, text: Text, tagged: Tagged, rows: Array, keys: Array) -> Array:
+        """Whether known strings are used as a kind of name that they are not known as."""
+        first, stop, category = tagged.chosen[rows].T
+        senses = look_up_all(self._model.dictionaries, keys) > 0
+        if not self._known.builtin:
+            senses &= self._is_term
+        is_new = ~(senses & self._same_group[category]).any(axis=1) & ~self._is_term[category]
+        # A list of bare names says nothing of their senses, so there only an introduction shows a new one.
+        is_told = senses.any(axis=1) & self._known.builtin | (text.sides.of_spans(first, stop) & _INTRODUCED > 0)
+        return np.asarray(is_new & is_told & (tagged.scores[rows] >= _LEAST_SCORE_OF_A_SENSE))
+
+    def _type(self, text: Text, uses: Array, rows: Array) -> None:
+        first, stop = uses["first"][rows], uses["stop"][rows]
+        spans = Spans(uses["text"][rows], first, stop, text.tokens.start[first], text.tokens.end[stop - 1])
+        beliefs = self._model.probabilities(text.tokens, spans)
+        uses["category"][rows] = beliefs.argmax(axis=1)
+        uses["vote"][rows] = beliefs.max(axis=1) * _VOTE_OF_A_RUNNER_UP
+
+
+def _may_be_name(uses: Array) -> Array:
+    """Amounts, dates, cut-off words and garbled text are never names."""
+    tokens, chars = lengths(uses)
+    return np.asarray(
+        (uses["inner"] & (t.CONTENT | t.GARBLED) == t.CONTENT)
+        & (uses["cues"] & cues.CUT == 0)
+        & (uses["head"] & (t.BRACKET | t.PAUSE) == 0)
+        & (tokens <= MOST_TOKENS)
+        & (chars >= 2)
+        & (chars <= _MOST_CHARS)
+    )

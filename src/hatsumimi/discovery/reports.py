@@ -1,0 +1,114 @@
+"""Making the Python objects of a report, for the few candidates that come so far."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta, timezone
+from math import isnan
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hatsumimi.categories import OTHER
+from hatsumimi.discovery.description import describe, place_at, places_of
+from hatsumimi.discovery.features import Cases, Features
+from hatsumimi.discovery.feedback import Feedback, Grounds
+from hatsumimi.discovery.post_log import PostLog
+from hatsumimi.discovery.uses import NEW_SENSE
+from hatsumimi.records import Evidence, NewName, Post
+from hatsumimi.tagging.model import Model
+from hatsumimi.text.fold import fold
+from hatsumimi.text.native import Array
+
+_MOST_EVIDENCE_CHARS = 5000
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+class Verdicts(NamedTuple):
+    """The candidates to report, in order."""
+
+    cases: Cases
+    features: Features
+    log_odds: Array
+    scores: Array
+    signs: dict[str, Array]
+
+
+class Report(NamedTuple):
+    new_name: NewName
+    grounds: Grounds
+    history: Any
+    """A row of `tally.CANDIDATE`."""
+    text: int
+    """Which post of the batch brought it about."""
+
+
+class Reporter:
+    def __init__(self, model: Model, log: PostLog) -> None:
+        self._model, self._log = model, log
+        self._named = [key for key in model.categories.keys if key != OTHER]
+
+    def report(
+        self, verdicts: Verdicts, posts: Sequence[Post], serials: Array, to_keep: Array, feedback: Feedback
+    ) -> list[Report]:
+        """Also logs the posts `to_keep`. The log forgets as it grows, so it is kept in step with the reports."""
+        waiting = [(int(serials[text]), posts[text]) for text in reversed(to_keep.tolist())]
+        values = np.column_stack([*verdicts.features.values()]).round(4).tolist()
+        categories = leading_categories(verdicts.cases.history, self._model.categories.index(OTHER)).tolist()
+        reports = []
+        for row, (history, use) in enumerate(zip(*verdicts.cases, strict=True)):
+            text = int(use["text"])
+            while waiting and waiting[-1][0] < serials[text]:
+                self._log.add(*waiting.pop())
+            new_name = self._new_name(history, use, posts[text], categories[row])
+            new_name.score = float(verdicts.scores[row])
+            new_name.reasons = [name for name, holds in verdicts.signs.items() if holds[row]]
+            kinds = [*filter(None, [new_name.hypernym]), fold(new_name.name)[-2:]]
+            new_name.category = feedback.category(new_name.category, kinds)
+            features = {name: value for name, value in zip(verdicts.features, values[row], strict=True) if value}
+            reports.append(Report(new_name, Grounds(float(verdicts.log_odds[row]), features, kinds), history, text))
+        for entry in reversed(waiting):
+            self._log.add(*entry)
+        return reports
+
+    def _new_name(self, history: Any, use: Any, post: Post, category: int) -> NewName:
+        earlier = sorted(zip(*(history[field].tolist() for field in ("serials", "starts", "ends")), strict=True))
+        witnesses = [(kept, start, end) for serial, start, end in earlier if (kept := self._log.get(serial))]
+        witnesses.append((post, int(use["start"]), int(use["end"])))
+        spellings = [witness.text[start:end] for witness, start, end in witnesses]
+        name = max(spellings, key=spellings.count)
+        places = [place_at(witness.text, start, end) for witness, start, end in witnesses]
+        for (witness, start, _), spelling in zip(witnesses, spellings, strict=True):
+            places += places_of(spelling, witness.text, skipping=start)
+        if category < 0:
+            key = self._model.classify_many([post.text], [witnesses[-1][1:]], among=self._named)[0].category
+        else:
+            key = self._model.categories.keys[category]
+        return NewName(
+            name=name,
+            category=key,
+            score=0.0,
+            first_seen=_first_seen(history),
+            detected_at=post.time,
+            count=int(history["count"]),
+            new_sense=bool(use["flags"] & NEW_SENSE),
+            evidence=[evidence_of(witness, start) for witness, start, _ in witnesses],
+            variants=[spelling for spelling in dict.fromkeys(spellings) if spelling != name],
+            **describe(name, places)._asdict(),
+        )
+
+
+def leading_categories(histories: Array, other: int) -> Array:
+    """The category with most votes from all of a candidate's mentions; -1 if all say `other`."""
+    votes = histories["votes"] * (histories["categories"] != other)
+    leading = np.take_along_axis(histories["categories"], votes.argmax(axis=1)[:, None], axis=1)[:, 0]
+    return np.where(votes.any(axis=1), leading, -1)
+
+
+def evidence_of(post: Post, start: int) -> Evidence:
+    """The whole post, or of a very long one the part around the name."""
+    skip = max(0, start - _MOST_EVIDENCE_CHARS // 2) if len(post.text) > _MOST_EVIDENCE_CHARS else 0
+    return Evidence(post.id, post.time, post.text[skip : skip + _MOST_EVIDENCE_CHARS], post.author, post.url)
+
+
+def _first_seen(history: Any) -> datetime | None:
+    seconds, zone = float(history["first_seconds"]), timezone(timedelta(seconds=int(history["first_zone"])))
+    return None if isnan(seconds) else _EPOCH.astimezone(zone) + timedelta(seconds=seconds)

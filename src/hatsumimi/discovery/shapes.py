@@ -1,0 +1,47 @@
+"""Spans that look like names by their outline alone, whatever the tagger thinks of them."""
+
+import numpy as np
+
+from hatsumimi.discovery import cues
+from hatsumimi.discovery import traits as t
+from hatsumimi.text.morphemes import AFTER_NEWLINE, AFTER_SPACE, JOINED, Morphemes
+from hatsumimi.text.native import Array
+
+_LINKS = [ord(letter) for letter in ".-_"]
+
+
+def marked_spans(tokens: Morphemes, traits: Array, sides: cues.Sides) -> Array:
+    """Rows of (first, stop): what stands in quotes, hashtags' bodies, and runs of Latin words and numbers."""
+    return np.concatenate([_quoted(tokens, sides), _hashtags(tokens, traits, sides), _latin_runs(tokens, traits)])
+
+
+def noun_runs(tokens: Morphemes, traits: Array) -> Array:
+    return _runs(traits & (t.NOUN | t.HONOUR) == t.NOUN, tokens.gap == JOINED)
+
+
+def _runs(is_member: Array, may_continue: Array) -> Array:
+    continues = is_member & may_continue & np.roll(is_member, 1)
+    return np.column_stack(
+        [np.flatnonzero(is_member & ~continues), np.flatnonzero(is_member & ~np.roll(continues, -1)) + 1]
+    )
+
+
+def _quoted(tokens: Morphemes, sides: cues.Sides) -> Array:
+    first, last = np.flatnonzero(sides.left & cues.QUOTED), np.flatnonzero(sides.right & cues.QUOTED)
+    closing = np.append(last, len(tokens.gap))[np.searchsorted(last, first)]
+    lines = np.append(np.flatnonzero(tokens.gap == AFTER_NEWLINE), len(tokens.gap))
+    return np.column_stack([first, closing + 1])[closing < lines[np.searchsorted(lines, first, "right")]]
+
+
+def _hashtags(tokens: Morphemes, traits: Array, sides: cues.Sides) -> Array:
+    words = _runs(traits & t.SYMBOL == 0, tokens.gap == JOINED)
+    return words[sides.left[words[:, 0]] & cues.HASHTAG > 0]
+
+
+def _latin_runs(tokens: Morphemes, traits: Array) -> Array:
+    touches_next = np.roll(tokens.gap == JOINED, -1)
+    is_amount = (traits & t.DIGIT > 0) & touches_next & (np.roll(traits, -1) & (t.COUNTER | t.DATE) > 0)
+    is_word = (traits & (t.LATIN | t.DIGIT) > 0) & ~is_amount
+    is_link = np.isin(tokens.chars.take(tokens.start), _LINKS) & (tokens.gap == JOINED) & touches_next
+    runs = _runs(is_word | (is_link & np.roll(is_word, 1) & np.roll(is_word, -1)), tokens.gap <= AFTER_SPACE)
+    return runs[traits[runs[:, 0]] & t.LATIN > 0]
