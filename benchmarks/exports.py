@@ -14,15 +14,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from consumers import CONSUMERS, Consumer, Spans, search
 
+from hatsumimi import load
 from hatsumimi.export.sudachi import key_of
 from hatsumimi.kb import KnowledgeBase
 from hatsumimi.sources import read_posts
 
 SENTENCE = re.compile(r"[^。！？\x00-\x1f\x85\u2028\u2029]{1,2000}[。！？]*")
 PART = re.compile(r"[A-Za-z]{3,}|[ァ-ヺー]{3,}|[一-鿿々]{2,}")
+
+
+class OtherText(NamedTuple):
+    touched: list[str]
+    """The sentences that hold a name's string, in any case or width. No other can change."""
+    users: set[str]
+    """Those in which the tagger, without the knowledge base, finds that string as a name."""
+    total: int
 
 
 def hatsumimi(*arguments: object) -> None:
@@ -60,14 +70,24 @@ def one_token_share(mentions: dict[str, Spans], tokens: Sequence[Spans]) -> floa
     return whole / sum(map(len, mentions.values()))
 
 
-def measure(
-    consumer: Consumer, export: Path, mentions: dict[str, Spans], others: dict[str, tuple[list[str], int]]
-) -> str:
-    texts = [*mentions, *(text for touched, _ in others.values() for text in touched)]
+def measure(consumer: Consumer, export: Path, mentions: dict[str, Spans], others: Sequence[OtherText]) -> str:
+    texts = [*mentions, *(text for other in others for text in other.touched)]
     before, after = consumer.tokenise(None, texts), consumer.tokenise(export, texts)
     changed = {text for text, old, new in zip(texts, before, after, strict=True) if old != new}
-    shares = [f"{len(changed.intersection(touched)) / total:.3%}" for touched, total in others.values()]
-    return " | ".join([f"{one_token_share(mentions, before):.3f}", f"{one_token_share(mentions, after):.3f}", *shares])
+    cells = [f"{one_token_share(mentions, tokens):.3f}" for tokens in (before, after)]
+    for touched, users, total in others:
+        altered = changed.intersection(touched)
+        cells.append(f"{len(altered - users) / total:.3%} ({len(altered) / total:.3%})")
+    return " | ".join(cells)
+
+
+def other_text(paths: Iterable[Path], names: Sequence[str]) -> OtherText:
+    texts, keys = sentences_in(paths), set(map(key_of, names))
+    rows = {row for row, _, _ in occurrences([key_of(text) for text in texts], keys)}
+    touched = [texts[row] for row in sorted(rows)]
+    tagged = zip(touched, load().tag_many(touched), strict=True)
+    users = {text for text, found in tagged if any(key_of(mention.name) in keys for mention in found)}
+    return OtherText(touched, users, len(texts))
 
 
 def parts_still_found(export: Path, names: Sequence[str]) -> str:
@@ -82,11 +102,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, metavar="DATA")
     parser.add_argument("--db", type=Path, help="a knowledge base to use instead of running discover")
-    parser.add_argument("--stream", type=Path, help="the posts that use its names, instead of ai-news")
     parser.add_argument("--only", action="append", choices=CONSUMERS, help="one consumer; repeats")
     options = parser.parse_args()
     data = options.shared / "data"
-    stream = options.stream or data / "streams/ai-news.jsonl.gz"
+    stream = data / "streams/ai-news.jsonl.gz"
     with TemporaryDirectory() as scratch:
         db = options.db or Path(scratch, "names.db")
         if not options.db:
@@ -94,16 +113,11 @@ def main() -> None:
         with KnowledgeBase.open(db) as kb:
             names = sorted(kb.names())
         mentions = mentions_in(sentences_in([stream]), names)
-        # These texts are older than the names, so every change in them counts as harm. Only a sentence that holds
-        # a name's string, in any case or width, can change; the rest are counted but not tokenised.
-        others = {}
-        for label, paths in (("wikinews", [data / "streams/wikinews.jsonl.gz"]), ("chat", data.glob("text/*.gz"))):
-            texts = sentences_in(paths)
-            rows = {row for row, _, _ in occurrences([key_of(text) for text in texts], set(map(key_of, names)))}
-            others[label] = [texts[row] for row in sorted(rows)], len(texts)
-        sizes = ", ".join(f"{total:,} {label} sentences" for label, (_, total) in others.items())
+        others = [other_text(data.glob(files), names) for files in ("streams/wikinews.jsonl.gz", "text/*.gz")]
+        sizes = f"{others[0].total:,} wikinews and {others[1].total:,} chat sentences"
         print(f"{len(names):,} spellings, {sum(map(len, mentions.values())):,} mentions; {sizes}\n")
-        print("| Consumer | One token before | After | wikinews changed | Chat changed |\n|---|---|---|---|---|")
+        print("| Consumer | One token before | After | wikinews harmed (changed) | Chat harmed (changed) |")
+        print("|---|---|---|---|---|")
         runs = [(name, ()) for name in CONSUMERS] + [("kuromoji", ("--whole",))]
         for name, flags in sorted(run for run in runs if run[0] in (options.only or CONSUMERS)):
             consumer = CONSUMERS[name]

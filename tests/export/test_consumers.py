@@ -63,6 +63,7 @@ def test_names_become_one_token_and_ordinary_text_stays(exported, name):
     consumer = consumer_named(name)
     path, left_out = exported(consumer.target, whole=name == "kuromoji")
     assert set(HARMFUL) <= left_out <= {*HARMFUL, *AWKWARD, "ぜに,ろぐ=>#"}
+    assert "Zenilog 2.5 Pro" not in left_out
     if consumer.target in ("mecab", "unidic", "sudachi", "spacy"):
         assert left_out - {"星" * 255} == set(HARMFUL)
     names = [name for name in (*(addition.name for addition in NAMES), *AWKWARD) if name not in left_out]

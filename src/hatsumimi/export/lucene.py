@@ -2,28 +2,35 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 
 from hatsumimi.export.job import Job
 from hatsumimi.export.words import Word, csv_text
 from hatsumimi.text.fold import fold
 
-_UNREADABLE = re.compile(r'[\s#"]')
 _SHORT_WORD = re.compile("[A-Za-z]{1,4}|[ァ-ヺー]{1,3}")
 _SYNONYM_SYNTAX = re.compile(r"[,\\#]|=(?=>)")
 
 
 def write_kuromoji(job: Job) -> bytes:
-    words = job.words(_refusal)
+    words = job.words(partial(_refusal, whole=job.whole))
     rows = []
     for word, parts in zip(words, job.segments(words), strict=True):
-        readings = (part.reading or part.surface for part in parts)
-        rows.append((word.surface, " ".join(part.surface for part in parts), " ".join(readings), "カスタム名詞"))
+        segments, readings = [part.surface for part in parts], [part.reading or part.surface for part in parts]
+        rows.append((word.surface, _spaced(segments), _spaced(readings), "カスタム名詞"))
     return csv_text(rows)
 
 
-def _refusal(word: Word) -> str | None:
-    if _UNREADABLE.search(word.surface):
-        return 'kuromoji cannot hold a space, # or "'
+def _spaced(segments: list[str]) -> str:
+    """A space separates segments. Lucene uses only their lengths, so a tab stands in for a space within one."""
+    return " ".join(segment.replace(" ", "\t") for segment in segments)
+
+
+def _refusal(word: Word, whole: bool) -> str | None:
+    if "#" in word.surface or '"' in word.surface:
+        return 'kuromoji cannot hold # or "'
+    if not whole and any(map(str.isspace, word.surface)):
+        return "kuromoji holds a name with a space only with --whole"
     # A kuromoji entry has no cost and always wins: Sora would cut Soracom.
     if len(word.tokens) == 1 and _SHORT_WORD.fullmatch(word.surface):
         return "one token in kuromoji already, and an entry would cut longer words"
