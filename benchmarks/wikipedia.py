@@ -1,6 +1,6 @@
 """The figures of docs/training.md and docs/paper-2011.md: `python benchmarks/wikipedia.py SHARED [PART...]`.
 
-The parts are `hypernyms`, `speed` (needs wikiextractor), `scale` and `accuracy`.
+The parts are `hypernyms`, `speed` (needs wikiextractor), `scale`, `accuracy` and `dictionary`.
 """
 
 import bz2
@@ -12,8 +12,16 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from pathlib import Path
 
+from hatsumimi.categories import default_categories
+from hatsumimi.rules import default_rules
+from hatsumimi.tagging.dictionary import Dictionary, Source
+from hatsumimi.text.fold import fold
+from hatsumimi.training.patterns import find_pairs
+from hatsumimi.training.word_graph import WordGraph
+from hatsumimi.wikipedia.catalogue import Catalogue, read_hypernym_lists
 from hatsumimi.wikipedia.hypernyms import hypernyms_of
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -90,6 +98,25 @@ def accuracy(inputs: Inputs, scratch: Path) -> None:
                 print(f"{method}, {gold}, {mapper}: {', '.join(cells)}")
 
 
+def dictionary(inputs: Inputs, scratch: Path) -> None:
+    """Hide a fifth of the seed names, and see how many of their senses each mapper finds again."""
+    categories = default_categories()
+    seeds = set(Catalogue(default_rules(), read_hypernym_lists([JUMAN_WIKIPEDIA])).seeds())
+    pairs = find_pairs(inputs.documents.values())
+    hidden = {word for word, _ in pairs if zlib.crc32(fold(word).encode()) % 5 == 0}
+    hidden = {fold(word) for word in hidden} & {fold(name) for name, _ in seeds}
+    wanted = {(fold(name), categories.index(key)) for name, key in seeds if fold(name) in hidden}
+    shown = [(name, categories.index(key), Source.WIKIPEDIA) for name, key in seeds if fold(name) not in hidden]
+    graph = WordGraph(pairs, Dictionary.build(shown, len(categories)), default_rules(), categories)
+    print(f"{len(pairs):,} pairs, {len(hidden):,} hidden names")
+    for mapper, senses in (("threshold", graph.by_threshold()), ("propagation", graph.by_propagation())):
+        for threshold in (0.1, 0.2, 0.3, 0.45, 0.6, 0.8):
+            found = {(fold(word), category) for word, category, _ in senses.entries(threshold) if fold(word) in hidden}
+            right = len(found & wanted)
+            figures = right / len(found), right / len(wanted), 2 * right / (len(found) + len(wanted))
+            print("{} at {}: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(mapper, threshold, *figures))
+
+
 def _repeated(inputs: Inputs, scratch: Path, copies: int) -> Path:
     """The XML slice so many times over, each copy under new titles and ids, as a multistream file."""
     dump = scratch / f"{copies}.xml.bz2"
@@ -116,7 +143,7 @@ def _run(*command: object) -> tuple[float, float, float]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (hypernyms, speed, scale, accuracy)}
+    parts = {part.__name__: part for part in (hypernyms, speed, scale, accuracy, dictionary)}
     with tempfile.TemporaryDirectory() as folder:
         for name in sys.argv[2:] or parts:
             parts[name](Inputs(Path(sys.argv[1], "data")), Path(folder))

@@ -11,6 +11,7 @@ from msgspec import Struct
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.evaluation.plot import line_chart
 from hatsumimi.evaluation.scores import accuracy
+from hatsumimi.tagging.dictionary import Dictionary
 from hatsumimi.tagging.folder import Manifest, write_model
 from hatsumimi.tagging.model import Model
 from hatsumimi.training.corpus import Corpus, count_within_bounds
@@ -61,15 +62,16 @@ def ambiguous_examples(corpus: Corpus, least_links: int, most_words: int, seed: 
 
 def sweep(corpus: Corpus, gold: Sequence[Example], settings: Settings, progress: Progress) -> Iterator[SweepPoint]:
     """Train once without the gold words, then score with each mapper's dictionary at each threshold."""
-    training = Training(corpus, settings, progress, left_out={example.name for example in gold})
+    words = sorted({example.name for example in gold})
+    training = Training(corpus, settings, progress, left_out=words)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "model")
         write_model(folder, Manifest(categories=list(corpus.categories), sources=[]), training.parts())
         model = Model(folder)
     for mapper in Mapper:
-        senses = training.senses(mapper)
+        senses = training.senses(mapper).only(words)
         for threshold in _THRESHOLDS:
-            model.dictionaries[-1] = training.dictionary(senses, threshold)
+            model.dictionaries[-1] = Dictionary.build(senses.entries(threshold), len(corpus.categories))
             scores = accuracy(model, gold)
             yield SweepPoint(mapper.value, threshold, scores.macro, scores.without_other)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from hatsumimi.text import pos
-from hatsumimi.wikipedia.hypernyms import Word, common_part, compound_start, is_in_compound, words_of
+from hatsumimi.wikipedia.hypernyms import ADVERBIAL_NOUN, Word, common_part, compound_start, is_in_compound, words_of
 
 Pairs = Counter[tuple[str, str]]
 """How often each (word, hypernym) was seen."""
@@ -54,7 +54,7 @@ def _sites(text: str) -> Iterator[tuple[str, str, str, str | None]]:
 
 
 def _as_hypernym(compound: Sequence[Word]) -> str:
-    if not compound or pos.FIRST_PROPER_NOUN <= compound[-1][1] <= pos.NUMBER or compound[-1][1] == pos.LAST_NOUN:
+    if not compound or pos.FIRST_PROPER_NOUN <= compound[-1][1] <= pos.NUMBER or compound[-1][1] == ADVERBIAL_NOUN:
         return ""
     return common_part(compound)
 
@@ -78,9 +78,11 @@ def _final_words(words: Sequence[Word], *, is_list: bool) -> Iterator[str]:
     while (start := compound_start(words, stop)) < stop:
         while start > 1 and _FOREIGN_NAME.fullmatch("".join(surface for surface, _ in words[start - 2 : start + 1])):
             start = min(compound_start(words, start - 1), start - 2)
+        while start < stop - 1 and words[start][1] == ADVERBIAL_NOUN:
+            start += 1
         word = "".join(surface for surface, _ in words[start:stop])
         # After の, a noun of action or time is only the head of a longer phrase.
-        is_whole = not start or words[start - 1][0] != "の" or words[start][1] not in (pos.VERBAL_NOUN, pos.LAST_NOUN)
+        is_whole = not start or words[start - 1][0] != "の" or words[start][1] not in (pos.VERBAL_NOUN, ADVERBIAL_NOUN)
         if is_whole and len(word) <= _LONGEST_WORD and words[start][1] != pos.NUMBER:
             yield word
         if not (is_list and start and words[start - 1][0] in _LISTING):

@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from hatsumimi.categories import OTHER, Categories, default_categories
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.rules import Rules, default_rules
+from hatsumimi.tagging.classifier import Classifier
 from hatsumimi.tagging.dictionary import Dictionary, Source
 from hatsumimi.tagging.folder import ModelFolder
 from hatsumimi.tagging.lexicon import Lexicon
@@ -31,6 +35,7 @@ Parts = dict[str, tuple[Any, ...]]
 _USES_OF_A_NAME = 30
 _LEAST_LINKS_OF_AN_ANCHOR = 3
 _BORROWED_OF_A_CATEGORY = 1000
+_SENSES_OF_A_WORD = (4, 2, 1)
 _SURE_PATTERN = 0.9
 _FEW_EXAMPLES = 50
 
@@ -51,11 +56,8 @@ class Training:
         settings, categories = self._settings, self._categories
         threshold = THRESHOLDS[settings.mapper] if settings.threshold is None else settings.threshold
         senses = self.senses(settings.mapper)
-        dictionary = self.dictionary(senses, threshold)
-        self._progress.say(
-            f"{len(self._seeds):,} seed names; {len(self._corpus.pairs):,} pairs from the patterns, "
-            f"giving {(senses.score >= threshold).sum() if threshold else 0:,} senses"
-        )
+        self._progress.say(f"{len(self._seeds):,} seed names, {len(self._corpus.pairs):,} pairs from the patterns")
+        dictionary = self._dictionary(senses, threshold)
         examples = self._examples(senses)
         with self._progress.bar("training", None):
             if self._is_paper:
@@ -64,15 +66,23 @@ class Training:
                 return {"perceptrons": perceptrons, "dictionary": dictionary}
             words, dictionaries = ModelFolder().part("words", Words), [*self._bundled, dictionary]
             classifier = train_classifier(examples, categories, self._corpus.rules, dictionaries, words, settings.seed)
+        if self._has_lexicon:
+            # Labels that come from the dictionary cannot tell how far to trust it; the bundled judge saw real ones.
+            classifier = classifier._replace(judge=ModelFolder().part("classifier", Classifier).judge)
         return {"classifier": classifier, "dictionary": dictionary}
 
     def senses(self, mapper: Mapper) -> ScoredSenses:
         return self._graph.by_threshold() if mapper is Mapper.THRESHOLD else self._graph.by_propagation()
 
-    def dictionary(self, senses: ScoredSenses, threshold: float) -> Dictionary:
-        """At a threshold of 0 the patterns narrow nothing, as in the paper's figure 1."""
-        from_patterns = senses.entries(threshold) if threshold else ()
-        return Dictionary.build(chain(() if self._is_paper else self._names, from_patterns), len(self._categories))
+    def _dictionary(self, senses: ScoredSenses, threshold: float) -> Dictionary:
+        """A dictionary holds only so many combinations of senses, and a large corpus can give more."""
+        names, columns = () if self._is_paper else self._names, len(self._categories)
+        for most in _SENSES_OF_A_WORD:
+            with suppress(HatsumimiError):
+                return Dictionary.build(chain(names, senses.entries(threshold)), columns)
+            self._progress.say(f"the dictionary is too varied; keeping each word's {most} best from the patterns")
+            senses = senses.best(most)
+        return Dictionary.build(chain(names, senses.entries(threshold)), columns)
 
     @cached_property
     def _bundled(self) -> list[Dictionary]:
@@ -91,7 +101,14 @@ class Training:
     @cached_property
     def _graph(self) -> WordGraph:
         seeds = Dictionary.build(self._seeds, len(self._categories))
-        return WordGraph(self._corpus.pairs, seeds, self._corpus.rules, self._categories)
+        # With few seeds, one chance meeting of 山 and a country would make every mountain a country.
+        more = [] if self._is_paper else self._bundled or [self._borrowed_dictionary()]
+        return WordGraph(self._corpus.pairs, seeds, self._corpus.rules, self._categories, more)
+
+    def _borrowed_dictionary(self) -> Dictionary:
+        table, senses = _bundled_dictionary()
+        kin = [np.isin(self._categories.keys, self._corpus.rules.kin(key)) for key in default_categories().keys]
+        return Dictionary(table, ((senses > 0) @ np.array(kin)).astype(np.uint8))
 
     def _entry(self, name: str, category: str) -> Entry:
         return name, self._categories.index(category), Source.WIKIPEDIA
@@ -121,7 +138,9 @@ class Training:
 
     def _matched_examples(self, senses: ScoredSenses) -> Iterator[Example]:
         # With categories of a user's own and no dump, what the patterns are sure of is the only list of names.
-        sure = () if self._has_lexicon else ((*entry[:2], Source.LIST) for entry in senses.entries(_SURE_PATTERN))
+        sure = (
+            () if self._has_lexicon else ((*entry[:2], Source.LIST) for entry in senses.best(1).entries(_SURE_PATTERN))
+        )
         dictionaries = [*self._bundled, Dictionary.build(chain(self._names, sure), len(self._categories))]
         return self._matches(self._categories, dictionaries, self._corpus.rules)
 

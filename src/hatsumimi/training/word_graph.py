@@ -1,6 +1,6 @@
 """The graph of words and hypernyms, and the two ways from it to the category dictionary."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy import sparse
 
 from hatsumimi.categories import Categories
 from hatsumimi.rules import Rules
-from hatsumimi.tagging.dictionary import Dictionary, Source
+from hatsumimi.tagging.dictionary import Dictionary, Source, look_up_all
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.native import Array
 
@@ -27,15 +27,32 @@ class ScoredSenses(NamedTuple):
     score: Array
 
     def entries(self, threshold: float) -> Iterator[tuple[str, int, int]]:
-        """For `Dictionary.build`."""
-        kept = self.score >= threshold - 1e-6
+        """For `Dictionary.build`. At 0 there are none, so nothing is narrowed, as in the paper's figure 1."""
+        kept = (self.score >= threshold - 1e-6) & (threshold > 0)
         for word, category in zip(self.word[kept].tolist(), self.category[kept].tolist(), strict=True):
             yield self.words[word], category, Source.PATTERN
+
+    def only(self, words: Sequence[str]) -> "ScoredSenses":
+        return self._take(np.isin(name_keys(self.words), name_keys(words))[self.word])
+
+    def best(self, most: int) -> "ScoredSenses":
+        """At most so many senses of each word."""
+        order = np.lexsort((-self.score, self.word))
+        word = self.word[order]
+        return self._take(order[np.arange(len(word)) - np.searchsorted(word, word) < most])
+
+    def _take(self, rows: Array) -> "ScoredSenses":
+        return ScoredSenses(self.words, self.word[rows], self.category[rows], self.score[rows])
 
 
 class WordGraph:
     def __init__(
-        self, pairs: Mapping[tuple[str, str], int], seeds: Dictionary, rules: Rules, categories: Categories
+        self,
+        pairs: Mapping[tuple[str, str], int],
+        seeds: Dictionary,
+        rules: Rules,
+        categories: Categories,
+        more_seeds: Sequence[Dictionary] = (),
     ) -> None:
         """`seeds` holds the names of the seed articles, with a column for each of `categories`."""
         words: dict[str, int] = {}
@@ -45,7 +62,7 @@ class WordGraph:
         counts = np.fromiter(pairs.values(), np.float32)
         self._words = list(words)
         self._counts = sparse.csr_array((counts, (rows, columns)), shape=(len(words), len(hypernyms)))
-        self._seeds = seeds.look_up(name_keys(self._words)) > 0
+        self._seeds = look_up_all([seeds, *more_seeds], name_keys(self._words)) > 0
         ruled = map(rules.category, hypernyms)
         self._ruled = np.array([categories.index(key) if key else -1 for key in ruled], np.int32)
 

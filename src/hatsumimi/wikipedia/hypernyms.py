@@ -12,6 +12,9 @@ from hatsumimi.wikipedia.titles import split_qualifier
 Word = tuple[str, int]
 """A token's surface and part of speech."""
 
+ADVERBIAL_NOUN = 67
+"""IPADIC's id for nouns such as 昨日."""
+
 _OPENING_CHARS, _OPENING_LINES, _DEEPEST_BRACKETS = 1500, 4, 4
 _BRACKETED = re.compile(r" ?\([^()\n]*\) ?|〔[^〔〕\n]*〕|\[[^\[\]\n]*\]")
 _DOT_IN_KATAKANA = re.compile(r"(?<=[ァ-ヶー])・(?=[ァ-ヶ])")
@@ -138,7 +141,7 @@ def _final_nouns(words: Sequence[Word], is_sure: bool) -> list[str]:
         is_name = pos.FIRST_PROPER_NOUN <= words[stop - 1][1] <= pos.LAST_PROPER_NOUN
         if not names_a_kind(noun) or (not is_sure and (is_name or _SETTING.fullmatch(noun))):
             break
-        if nouns and words[stop - 1][1] in (pos.VERBAL_NOUN, pos.LAST_NOUN) and not words[stop][0].isalpha():
+        if nouns and words[stop - 1][1] in (pos.VERBAL_NOUN, ADVERBIAL_NOUN) and not words[stop][0].isalpha():
             break  # as in 1950年に創刊、月刊誌
         is_fictional = [surface for surface, _ in words[max(start - 2, 0) : start]] == ["架空", "の"]
         nouns.append("架空の" * is_fictional + noun)

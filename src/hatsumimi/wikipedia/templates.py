@@ -31,7 +31,7 @@ _NOTES = re.compile(
 def replace_templates(wikitext: str) -> str:
     """Unmatched braces are dropped and their contents stay, so one slip does not cost the rest of a page."""
     first, *rest = _BRACES.split(wikitext)
-    levels = [[first]]
+    levels = [["\n" + first]]
     for brace, text in zip(rest[::2], rest[1::2], strict=True):
         if brace == "{{" and len(levels) < _MOST_DEPTH:
             levels.append([])

@@ -1,6 +1,7 @@
 """Page titles, as MediaWiki compares them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -11,7 +12,7 @@ _LIST = re.compile(r"(?:一覧|のリスト|年表)(?: ?\([^()]*\))?$|\(曖昧�
 @lru_cache(maxsize=1 << 16)
 def normal_title(title: str) -> str:
     """The title that a link's target stands for: `new_york` is `New york`. Widths are not folded."""
-    title = " ".join(unquote(title).replace("_", " ").split()).lstrip(": ")
+    title = " ".join(unicodedata.normalize("NFC", unquote(title)).replace("_", " ").split()).lstrip(": ")
     return title[:1].upper() + title[1:]
 
 

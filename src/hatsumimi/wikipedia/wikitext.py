@@ -22,7 +22,7 @@ _NOT_PROSE = (
 _OPENING = re.compile(rf"<(?:!--|({_NOT_PROSE})(?:\s[^<>]*+|/)?>)", re.IGNORECASE | re.ASCII)
 _CLOSING = {name: re.compile(rf"</{name}\s*+>", re.IGNORECASE) for name in _NOT_PROSE.split("|")}
 _CLOSING[""] = re.compile(r"-->|\Z")
-_AS_ENTITIES = {ord(character): f"&#{ord(character)};" for character in "[]{}|<>'*#:;=!_"}
+_AS_ENTITIES = {ord(character): f"&#{ord(character)};" for character in "[]{}|<>'*:=!_"}
 
 _FILE_OR_CATEGORY = re.compile(
     r"\[\[ *+(?:(?i:file|image|media|category)|ファイル|画像|カテゴリ|[a-z]{2,3}(?:-[a-z]{2,9}){0,2}) *+:"
