@@ -1,7 +1,8 @@
 """The records that pass between stages and out to users."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -44,6 +45,38 @@ class Explanation(Struct, frozen=True):
     """Likeliest first."""
     clues: tuple[tuple[str, float], ...]
     """Context words, strongest first, with the log-odds that each adds over the runner-up."""
+
+
+class Tagged(Struct, gc=False):
+    """A result of `tag` or `grep`."""
+
+    id: str | int | None
+    text: str
+    mentions: Sequence[Mention]
+
+
+class Classified(Struct, omit_defaults=True, gc=False):
+    """A result of `classify`. It has `senses` and `clues` only if an explanation was asked for."""
+
+    id: str | int | None
+    text: str
+    start: int
+    end: int
+    name: str
+    category: str
+    score: float
+    senses: tuple[Sense, ...] | None = None
+    clues: tuple[tuple[str, float], ...] | None = None
+
+    @classmethod
+    def of(cls, id: str | int | None, text: str, mention: Mention) -> Self:
+        return cls(id, text, mention.start, mention.end, mention.name, mention.category, mention.score)
+
+    @classmethod
+    def explained(cls, id: str | int | None, text: str, why: Explanation) -> Self:
+        record = cls.of(id, text, why.mention)
+        record.senses, record.clues = why.senses, why.clues
+        return record
 
 
 class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):

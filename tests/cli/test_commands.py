@@ -11,7 +11,8 @@ import msgspec
 import pytest
 
 import hatsumimi
-from hatsumimi.cli import main, stages
+from hatsumimi import current_model
+from hatsumimi.cli import main
 from hatsumimi.kb import Addition, KnowledgeBase
 
 ANIMAL, COMPANY = "ライオンの接近を鳴き声で知らせる。", "ライオンは漂白剤を6月に発売した。"
@@ -100,9 +101,9 @@ def test_grep_keeps_one_sense_or_counts_each(rows, posts):
 
 
 def test_a_running_command_learns_names_added_to_the_knowledge_base(tmp_path, monkeypatch):
-    monkeypatch.setattr(stages, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(current_model, "REFRESH_SECONDS", 0)
     with KnowledgeBase.open(tmp_path / "kb", create=True) as kb:
-        model = stages.CurrentModel(None, kb.path)
+        model = current_model.CurrentModel(None, kb.path)
         kb.add([Addition("ねむねむ隊", "performing_group", None)])
         assert [(m.name, m.category) for m in model().tag("ねむねむ隊が来た。")] == [("ねむねむ隊", "performing_group")]
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hatsumimi.cli import classify, discover, eval, export, grep, kb, rules, tag, train
+from hatsumimi.cli import classify, discover, eval, export, grep, kb, rules, serve, tag, train
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
 
@@ -24,6 +24,7 @@ app.command()(tag.tag)
 app.command()(classify.classify)
 app.command()(grep.grep)
 app.command()(export.export)
+app.command()(serve.serve)
 app.command()(train.train)
 app.command()(rules.rules)
 app.command("eval")(eval.evaluate)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -12,7 +12,7 @@ from hatsumimi.cli.output import Column, Format, Highlighted, Output
 from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
-    from hatsumimi.records import Explanation, Mention
+    from hatsumimi.records import Classified
     from hatsumimi.sources import Batch
 
 _COLUMNS = (
@@ -99,7 +99,7 @@ class ClassifyStage:
     def __init__(
         self, folder: Path | None, db: Path | None, output: Output, among: list[str] | None, *, explain: bool
     ) -> None:
-        from hatsumimi.cli.stages import CurrentModel
+        from hatsumimi.current_model import CurrentModel
 
         self._model = CurrentModel(folder, db)
         self._model.check_keys(among)
@@ -108,6 +108,8 @@ class ClassifyStage:
         self._explain = explain
 
     def __call__(self, item: Spans) -> tuple[bytes, int]:
+        from hatsumimi.records import Classified
+
         ids, texts, spans, repeated = item
         model = self._model()
         for row, name in repeated.items():
@@ -116,21 +118,17 @@ class ClassifyStage:
             spans[row] = use.start, use.end
         if not self._explain:
             mentions = model.classify_many(texts, spans, among=self._among)
-            records = list(map(_record, ids, texts, mentions))
+            records = list(map(Classified.of, ids, texts, mentions))
             return self._output.encode(records, map(_row, records)), len(records)
         reasons = [model.explain(text, *span, among=self._among) for text, span in zip(texts, spans, strict=True)]
-        records = [
-            _record(id_, text, why.mention) | {"senses": why.senses, "clues": why.clues}
-            for id_, text, why in zip(ids, texts, reasons, strict=True)
-        ]
-        rows = (row for record, why in zip(records, reasons, strict=True) for row in self._explained(record, why))
+        records = list(map(Classified.explained, ids, texts, reasons))
+        rows = (row for record in records for row in self._explained(record))
         return self._output.encode(records, rows), len(records)
 
-    def _explained(self, record: dict[str, Any], why: "Explanation") -> Iterator[Sequence[object]]:
+    def _explained(self, record: "Classified") -> Iterator[Sequence[object]]:
         """In a table the explanation takes rows under the result; in CSV, one cell."""
-        origins = [f"from {', '.join(sense.sources) or 'the context alone'}" for sense in why.senses]
-        senses = list(zip(why.senses, origins, strict=True))
-        clues = "  ".join(f"{word} {weight:+.2f}" for word, weight in why.clues) or "none"
+        senses = [(sense, f"from {', '.join(sense.sources) or 'the context alone'}") for sense in record.senses or ()]
+        clues = "  ".join(f"{word} {weight:+.2f}" for word, weight in record.clues or ()) or "none"
         lines = [f"{sense.category} {sense.score:.2f} {origin}" for sense, origin in senses]
         yield *_row(record), "; ".join([*lines, f"deciding words: {clues}"])
         if self._output.format is Format.TABLE:
@@ -139,18 +137,6 @@ class ClassifyStage:
             yield None, None, None, "  deciding words", None, None, clues
 
 
-def _record(id_: str | int | None, text: str, mention: "Mention") -> dict[str, Any]:
-    return {
-        "id": id_,
-        "text": text,
-        "start": mention.start,
-        "end": mention.end,
-        "name": mention.name,
-        "category": mention.category,
-        "score": mention.score,
-    }
-
-
-def _row(record: dict[str, Any]) -> Sequence[object]:
-    context = Highlighted(record["text"], [(record["start"], record["end"])], around=20)
-    return [*(record[column.header] for column in _COLUMNS[:-1]), context]
+def _row(record: "Classified") -> Sequence[object]:
+    context = Highlighted(record.text, [(record.start, record.end)], around=20)
+    return [*(getattr(record, column.header) for column in _COLUMNS[:-1]), context]

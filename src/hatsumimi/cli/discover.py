@@ -1,12 +1,12 @@
 """`hatsumimi discover`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from hatsumimi.cli import options
+from hatsumimi.cli.detector_options import KnownOption, MinCountOption, NgramOption
 from hatsumimi.cli.output import Column, Format, Highlighted, Output
 from hatsumimi.discovery.settings import Frequent, Method, Settings, parse_duration
 
@@ -27,9 +27,10 @@ _COLUMNS = (
     Column("evidence"),
 )
 
-NgramOption = Annotated[int, Option(min=1, max=16, help="The paper's method: the most morphemes in a candidate.")]
-MinCountOption = Annotated[int, Option(min=1, help="The paper's method: the posts that make a candidate.")]
-PeriodOption = Annotated[str, Option(metavar="7d", help="The paper's method: the period that they must fall in.")]
+BuiltinOption = Annotated[bool, Option(help="Whether the model's own names count as known.")]
+ThresholdOption = Annotated[
+    float, Option(min=0, max=1, help="The least score to report. Raise it for precision, lower it for recall.")
+]
 
 
 def discover(
@@ -37,15 +38,11 @@ def discover(
         list[str] | None,
         Argument(metavar="[SOURCE]...", help="Files, folders, feed URLs or `bluesky`. None or - is standard input."),
     ] = None,
-    known: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="Known names: one a line, or a Wikipedia title list. Repeats.")
-    ] = None,
-    builtin: Annotated[bool, Option(help="Whether the model's own names count as known.")] = True,
+    known: KnownOption = None,
+    builtin: BuiltinOption = True,
     db: options.DbOption = None,
     format: options.FormatOption = Format.TABLE,
-    threshold: Annotated[
-        float, Option(min=0, max=1, help="The least score to report. Raise it for precision, lower it for recall.")
-    ] = _DEFAULT.threshold,
+    threshold: ThresholdOption = _DEFAULT.threshold,
     warm_up: Annotated[
         str | None,
         Option(metavar="PERIOD", help="Names in this first part count as known: 7d, 12h, 2026-04-01 or 500posts."),
@@ -60,7 +57,9 @@ def discover(
     method: Annotated[Method, Option(help="`paper` is the method of Maki et al. 2015.")] = Method.DEFAULT,
     ngram: NgramOption = _DEFAULT.frequent.ngram,
     min_count: MinCountOption = _DEFAULT.frequent.min_count,
-    period: PeriodOption = "7d",
+    period: Annotated[
+        str, Option(metavar="7d", help="The 2015 method: the period that those posts must fall in.")
+    ] = "7d",
 ) -> None:
     """Report each name that no dictionary has yet, once, as soon as it is sure."""
     from hatsumimi.cli.reading import Reading

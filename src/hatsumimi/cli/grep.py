@@ -69,7 +69,7 @@ class GrepStage:
     """From posts to those that use the name, each with its uses."""
 
     def __init__(self, folder: Path | None, db: Path | None, name: str, keys: list[str] | None) -> None:
-        from hatsumimi.cli.stages import CurrentModel
+        from hatsumimi.current_model import CurrentModel
 
         self._model = CurrentModel(folder, db)
         self._model.check_keys(keys)
@@ -91,7 +91,7 @@ def _highlighted(text: str, mentions: "Sequence[Mention]") -> Highlighted:
 
 
 def _posts(batches: Iterable[list[Match]], output: Output) -> Iterator[tuple[bytes, int]]:
-    from hatsumimi.cli.stages import Tagged
+    from hatsumimi.records import Tagged
 
     for matches in batches:
         rows = (
@@ -104,7 +104,7 @@ def _posts(batches: Iterable[list[Match]], output: Output) -> Iterator[tuple[byt
 
 def _senses(batches: Iterable[list[Match]], output: Output, name: str) -> Iterator[tuple[bytes, int]]:
     """One result: for each sense its number of posts, and the surest of them."""
-    from hatsumimi.cli.stages import Tagged
+    from hatsumimi.records import Tagged
 
     counts: Counter[str] = Counter()
     examples: dict[str, list[Tagged]] = {}

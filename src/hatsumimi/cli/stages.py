@@ -1,64 +1,18 @@
 """What `tag`, `classify` and `grep` share: the model for a stage, and the loop from sources to output."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from time import monotonic
-from typing import TYPE_CHECKING, TypeVar
-
-from msgspec import Struct
+from typing import TypeVar
 
 from hatsumimi.cli.output import Output
 from hatsumimi.cli.reading import Reading
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.records import Mention, Post
+from hatsumimi.records import Post
 from hatsumimi.runners import MakeStage, map_paired, runner_for
 from hatsumimi.sources import Batch, ReadOptions, Source, in_order, open_sources
 from hatsumimi.sources.base import Batches
 
-if TYPE_CHECKING:
-    from hatsumimi.tagging.model import Model
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-REFRESH_SECONDS = 10.0
-
-
-class Tagged(Struct, gc=False):
-    id: str | int | None
-    text: str
-    mentions: Sequence[Mention]
-
-
-class CurrentModel:
-    """A model whose names keep up with a knowledge base that is being written."""
-
-    def __init__(self, folder: Path | None, db: Path | None) -> None:
-        import hatsumimi
-
-        self._model = self._bare = hatsumimi.load(folder)
-        self._db = db
-        self._changes: object = None
-        self._refresh()
-
-    def __call__(self) -> "Model":
-        if monotonic() - self._checked >= REFRESH_SECONDS:
-            self._refresh()
-        return self._model
-
-    def check_keys(self, keys: Sequence[str] | None) -> None:
-        """Refuse an unknown category before any work."""
-        for key in keys or ():
-            self._model.categories.index(key)
-
-    def _refresh(self) -> None:
-        if self._db:
-            from hatsumimi.kb import KnowledgeBase
-
-            with KnowledgeBase.open(self._db) as kb:
-                if (changes := kb.changes()) != self._changes:
-                    self._model, self._changes = self._bare.with_names(kb.names()), changes
-        self._checked = monotonic()
 
 
 class _Given:

@@ -11,7 +11,7 @@ from hatsumimi.cli import options
 from hatsumimi.cli.output import Column, Format, Highlighted, Output
 
 if TYPE_CHECKING:
-    from hatsumimi.cli.stages import Tagged
+    from hatsumimi.records import Tagged
     from hatsumimi.sources import Batch
 
 _COLUMNS = (
@@ -63,13 +63,13 @@ class TagStage:
     """From ids and texts to encoded results and the number of mentions."""
 
     def __init__(self, folder: Path | None, db: Path | None, output: Output) -> None:
-        from hatsumimi.cli.stages import CurrentModel
+        from hatsumimi.current_model import CurrentModel
 
         self._model = CurrentModel(folder, db)
         self._output = output
 
     def __call__(self, item: Texts) -> tuple[bytes, int]:
-        from hatsumimi.cli.stages import Tagged
+        from hatsumimi.records import Tagged
 
         ids, texts = item
         mentions = self._model().tag_many(texts)

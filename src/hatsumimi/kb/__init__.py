@@ -1,5 +1,6 @@
 """The knowledge base: found and given names with their counts, evidence and people's decisions, in one SQLite file."""
 
+from hatsumimi.kb.database import Locked
 from hatsumimi.kb.knowledge_base import KnowledgeBase
 from hatsumimi.kb.records import (
     Addition,
@@ -28,6 +29,7 @@ __all__ = [
     "Filter",
     "Found",
     "KnowledgeBase",
+    "Locked",
     "NoSuchEntry",
     "Sighting",
     "Sort",

@@ -27,6 +27,14 @@ _CURES = {
 }
 
 
+class StorageError(HatsumimiError):
+    """The file cannot be read or written, whatever was asked of it."""
+
+
+class Locked(StorageError):
+    """Another program holds the file, or its discovery lock."""
+
+
 def to_json(value: Any) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -129,7 +137,8 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            cure = (_CURES | (cures or {})).get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            cure = (_CURES | (cures or {})).get(code)
             if cure is None:
                 raise
-            raise HatsumimiError(f"{self.path}: {cure}") from error
+            raise (Locked if code == sqlite3.SQLITE_BUSY else StorageError)(f"{self.path}: {cure}") from error

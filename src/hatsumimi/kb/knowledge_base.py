@@ -84,12 +84,12 @@ class KnowledgeBase:
         self, where: Filter = EVERYTHING, *, sort: Sort = "date", limit: int | None = None, offset: int = 0
     ) -> list[Entry]:
         with self._database.reading() as sql:
-            self._check(where.categories)
+            self.check_categories(where.categories)
             return queries.entries(sql, queries.select(sql, where, sort, limit, offset))
 
     def count(self, where: Filter = EVERYTHING) -> int:
         with self._database.reading() as sql:
-            self._check(where.categories)
+            self.check_categories(where.categories)
             return queries.count(sql, where)
 
     def days(self, ids: Sequence[int], *, since: date | None = None) -> dict[int, list[DayCount]]:
@@ -111,7 +111,7 @@ class KnowledgeBase:
         """The names that rose most in a period, against the equally long one before it."""
         where = Filter(categories=tuple(categories), statuses=("found", "accepted"))
         with self._database.reading() as sql:
-            self._check(categories)
+            self.check_categories(categories)
             return queries.trends(sql, first.toordinal(), last.toordinal(), where, limit)
 
     # People's decisions
@@ -144,7 +144,7 @@ class KnowledgeBase:
             if name is not None:
                 edit.rename(entry, name)
             if categories:
-                self._check(categories)
+                self.check_categories(categories)
                 edit.set_categories(entry, categories)
             if reading is not None:
                 edit.set_reading(entry, reading)
@@ -234,7 +234,7 @@ class KnowledgeBase:
     def _stored_categories(self) -> list[Category]:
         return decode(self._rows("SELECT value FROM meta WHERE key = 'categories'")[0][0], type=list[Category])
 
-    def _check(self, keys: Iterable[str]) -> None:
+    def check_categories(self, keys: Iterable[str]) -> None:
         categories = self.categories
         for key in keys:
             categories.index(key)

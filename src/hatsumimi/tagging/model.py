@@ -10,6 +10,7 @@ import numpy as np
 
 from hatsumimi.categories import OTHER, Categories, default_categories
 from hatsumimi.errors import HatsumimiError
+from hatsumimi.notebook import Mentions, MentionsByText
 from hatsumimi.records import Explanation, Mention
 from hatsumimi.tagging.classifier import Classifier
 from hatsumimi.tagging.dictionary import Dictionary, Source, look_up_all
@@ -93,12 +94,12 @@ class Model:
 
     def tag(self, text: str) -> list[Mention]:
         """Every name and every term of a category, in order, with no overlap."""
-        return self.tag_many([text])[0]
+        return Mentions(self.tag_many([text])[0], text)
 
     def tag_many(self, texts: Iterable[object]) -> list[list[Mention]]:
         """`tag` for each text, and much faster. A missing value, such as None or NaN, has no names."""
         strings = _strings(texts)
-        found: list[list[Mention]] = [[] for _ in strings]
+        found = MentionsByText([[] for _ in strings], strings)
         for rows, offset, batch in batches(strings):
             reading = self.read(batch)
             kept = np.flatnonzero(reading.is_mention)
@@ -220,17 +221,23 @@ class Model:
 def _strings(texts: Iterable[object]) -> list[str]:
     if isinstance(texts, str):
         raise TypeError("tag_many takes several texts; use tag for one")
+    if getattr(texts, "ndim", 1) > 1:
+        raise TypeError("tag_many takes one column, not a table; give it as frame['text']")
     return [text if isinstance(text, str) else "" for text in texts]
 
 
-def _window(text: str, start: int, end: int) -> tuple[str, int, int]:
-    """The part of a text that can bear on a span, and the span within it."""
+def check_span(text: str, start: int, end: int) -> None:
     if not 0 <= start < end <= len(text):
         raise HatsumimiError(
             f"the span {start}-{end} is not in a text of {len(text)} characters; count code points from 0"
         )
     if end - start > _CONTEXT_CHARS:
         raise HatsumimiError(f"the span {start}-{end} is too long for a name; keep it to {_CONTEXT_CHARS} characters")
+
+
+def _window(text: str, start: int, end: int) -> tuple[str, int, int]:
+    """The part of a text that can bear on a span, and the span within it."""
+    check_span(text, start, end)
     left = max(start - _CONTEXT_CHARS, 0)
     return text[left : end + _CONTEXT_CHARS], start - left, end - left
 

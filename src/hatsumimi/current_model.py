@@ -1,0 +1,48 @@
+"""A model whose names keep up with a knowledge base that is being written."""
+
+from collections.abc import Sequence
+from math import inf
+from pathlib import Path
+from threading import Lock
+from time import monotonic
+from typing import TYPE_CHECKING
+
+import hatsumimi
+
+if TYPE_CHECKING:
+    from hatsumimi.tagging.model import Model
+
+REFRESH_SECONDS = 10.0
+
+
+class CurrentModel:
+    """Call it for the model. Safe to share between threads."""
+
+    def __init__(self, folder: Path | None, db: Path | None) -> None:
+        self._model = self._bare = hatsumimi.load(folder)
+        self._db = db
+        self._changes: object = None
+        self._lock = Lock()
+        self._refresh()
+
+    def __call__(self) -> "Model":
+        with self._lock:
+            if monotonic() - self._checked >= REFRESH_SECONDS:
+                self._refresh()
+            return self._model
+
+    def expire(self) -> None:
+        """Look at the knowledge base on the next call."""
+        self._checked = -inf
+
+    def check_keys(self, keys: Sequence[str] | None) -> None:
+        """Refuse an unknown category before any work."""
+        for key in keys or ():
+            self._model.categories.index(key)
+
+    def _refresh(self) -> None:
+        self._checked = monotonic()
+        if self._db:
+            with hatsumimi.KnowledgeBase.open(self._db) as kb:
+                if (changes := kb.changes()) != self._changes:
+                    self._model, self._changes = self._bare.with_names(kb.names()), changes

@@ -1,0 +1,33 @@
+"""The query parameters that choose entries."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import Depends, Query
+
+from hatsumimi.kb import Filter, Status
+
+CategoriesQuery = Annotated[tuple[str, ...], Query(alias="category", max_length=200, description="Repeats.")]
+
+
+async def _filter(
+    search: Annotated[str, Query(max_length=255, description="Part of a spelling or of the reading.")] = "",
+    categories: CategoriesQuery = (),
+    statuses: Annotated[tuple[Status, ...], Query(alias="status", description="Repeats.")] = (),
+    min_score: Annotated[float | None, Query(ge=0, le=1)] = None,
+    since: Annotated[date | None, Query(description="Detected or added on this day or later.")] = None,
+    until: date | None = None,
+    listed: Annotated[bool | None, Query(description="Whether an imported title list has the name.")] = None,
+) -> Filter:
+    return Filter(
+        search=search,
+        categories=categories,
+        statuses=statuses,
+        min_score=min_score,
+        since=since,
+        until=until,
+        listed=listed,
+    )
+
+
+Where = Annotated[Filter, Depends(_filter)]

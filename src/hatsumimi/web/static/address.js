@@ -1,0 +1,19 @@
+// A page's settings live in the address, so that reloading, going back and bookmarks keep them.
+
+import { query } from "./api.js";
+
+const latest = new Map();
+
+export function currentAddress() {
+  const [path, search] = location.hash.slice(2).split("?");
+  const [page, id] = path.split("/");
+  return { page: page || "inbox", id, settings: Object.fromEntries(new URLSearchParams(search)) };
+}
+
+/** Where a page was last left. */
+export const addressOf = (page) => latest.get(page) ?? `#/${page}`;
+
+export function remember(page, settings) {
+  latest.set(page, `#/${page}?${query(settings)}`.replace(/\?$/, ""));
+  if (currentAddress().page === page) history.replaceState(null, "", latest.get(page));
+}

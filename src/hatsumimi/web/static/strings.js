@@ -1,0 +1,152 @@
+// Every word of the page, in English and Japanese.
+
+const en = {
+  otherLanguage: "日本語", theme: "Light or dark", shortcuts: "Keyboard shortcuts",
+  nav: { inbox: "Inbox", trends: "Trends", try: "Try it", export: "Export" },
+  status: { found: "To review", accepted: "Accepted", rejected: "Rejected", all: "All" },
+  sorts: { date: "Newest", trend: "Trending", score: "Highest score", count: "Most posts", name: "By name" },
+  search: "Search names and readings", sort: "Order", allCategories: "All categories", anyScore: "Any score",
+  name: "Name", category: "Category", reading: "Reading", score: "Score", variants: "Variants", evidence: "Evidence",
+  hypernym: "Described as", fullForm: "Short for", newSense: "New sense", source: "Source", postCount: "Posts",
+  accept: "Accept", reject: "Reject", fix: "Fix", merge: "Merge", undo: "Undo", save: "Save", add: "Add a name",
+  details: "Full page", more: "Show more", noEvidence: "No posts are stored for this name.",
+  posts: (n) => `${n} ${n === "1" ? "post" : "posts"}`,
+  names: (n) => `${n} ${n === "1" ? "name" : "names"}`,
+  arrived: (n) => `${n} new · show`,
+  did: {
+    accepted: (name) => `Accepted ${name}`, rejected: (name) => `Rejected ${name}`, saved: (name) => `Saved ${name}`,
+    merged: (name) => `Merged into ${name}`, undone: (name) => `Undone ${name}`, nothing: "Nothing to undo",
+  },
+  empty: {
+    search: ["No names match", "Try another spelling, or loosen the filters."],
+    done: ["All reviewed", "New names appear here as soon as they are found."],
+    none: ["No names yet", "Run discover on some posts; this page follows along."],
+  },
+  fixTitle: "Fix the name", boundary: "Boundary", boundaryHint: "← → move the end, Shift + ← → the start.",
+  start: "Start", end: "End", mergeTitle: (name) => `Merge ${name} into…`, filter: "Type to filter", noMatch: "No match",
+  readingSources: { guessed: "guessed", seen: "seen in a post", given: "given" },
+  overTime: "Mentions over time", per: (days) => (days === 1 ? "posts a day" : `posts per ${days} days`),
+  why: "Why it was reported", about: "About", firstSeen: "First seen", detected: "Reported", listed: "In a title list",
+  ordinary: "As ordinary text", daysAhead: (n) => `${n} days after the report`, addedByHand: "A person added this name.",
+  reasons: {
+    announced: ["Announced", "A post presents it as new."], introduced: ["Introduced", "A post names or launches it."],
+    burst: ["Burst", "It was absent, then came often."], recurring: ["Recurring", "Independent posts use it."],
+    old: ["May be old", "The text hints that it is not new."],
+    newSense: ["New sense", "The word was known, but not in this category."],
+  },
+  trends: {
+    lead: "Names that rose most, against the period of equal length before.", from: "From", to: "To",
+    periods: { 1: "Day", 7: "Week", 30: "Month", 90: "Quarter", 365: "Year" }, earlier: "Earlier", later: "Later",
+    isNew: "new", empty: ["Nothing rose in this period", "Choose a longer or an earlier one."],
+  },
+  try: {
+    lead: "Paste Japanese text to see its names, and what else each could mean.", label: "Text to tag",
+    none: "No names in this text.", clues: "Deciding words", senses: "Candidate senses", context: "context alone",
+    firstOnly: (n) => `Senses are shown for the first ${n} names.`, sources: {},
+  },
+  export: {
+    lead: "A dictionary for the tools that you run. Rejected names are never in it.", download: "Download",
+    which: "Names", notRejected: "Accepted and to review", acceptedOnly: "Accepted only", since: "Found since",
+    keepOrdinary: "Keep names that are also ordinary text", whole: "One token a name (a search then misses its parts)",
+    install: "Install", preview: "First lines", copy: "Copy", copied: "Copied", nothing: "Nothing to export with these settings.",
+    size: (lines) => `${lines} lines`, leftOut: (n) => `${n} left out`, consumers: {},
+  },
+  keys: {
+    "J K ↓ ↑": "Next and previous name", A: "Accept", X: "Reject", C: "Change the category", E: "Fix the boundary or spelling",
+    R: "Fix the reading", M: "Merge into another name", U: "Undo", Enter: "Open the name's page", Esc: "Go back",
+    N: "Add a name", "/": "Search", "[ ]": "Earlier and later trends", "1 2 3 4": "Switch pages", "?": "This list",
+  },
+  token: { title: "This server needs its token", label: "Token", go: "Continue", missing: "No token. Reload to enter it." },
+  unreachable: "The server does not answer. Check that hatsumimi serve is running.",
+  notFound: "Not in the knowledge base.",
+  refusals: {},
+  categories: { gpe: "country or town", goe: "facility", doctrine_method: "doctrine or method" },
+};
+
+const ja = {
+  otherLanguage: "English", theme: "ライト／ダーク", shortcuts: "キーボード操作",
+  nav: { inbox: "新着", trends: "トレンド", try: "試す", export: "書き出し" },
+  status: { found: "未確認", accepted: "承認済み", rejected: "却下済み", all: "すべて" },
+  sorts: { date: "新しい順", trend: "話題順", score: "スコア順", count: "投稿数順", name: "名前順" },
+  search: "名前や読みを検索", sort: "並び順", allCategories: "全カテゴリ", anyScore: "全スコア",
+  name: "名前", category: "カテゴリ", reading: "読み", score: "スコア", variants: "別表記", evidence: "根拠の投稿",
+  hypernym: "上位語", fullForm: "正式名", newSense: "新しい語義", source: "元の投稿", postCount: "投稿数",
+  accept: "承認", reject: "却下", fix: "修正", merge: "統合", undo: "元に戻す", save: "保存", add: "名前を追加",
+  details: "詳細", more: "さらに表示", noEvidence: "保存された投稿はありません。",
+  posts: (n) => `${n}件`,
+  names: (n) => `${n}語`,
+  arrived: (n) => `新着${n}語を表示`,
+  did: {
+    accepted: (name) => `${name} を承認しました`, rejected: (name) => `${name} を却下しました`,
+    saved: (name) => `${name} を保存しました`, merged: (name) => `${name} に統合しました`,
+    undone: (name) => `元に戻しました ${name}`, nothing: "戻せる操作はありません",
+  },
+  empty: {
+    search: ["該当する名前はありません", "別の表記で探すか、条件を緩めてください。"],
+    done: ["すべて確認しました", "新しい名前が見つかると、ここに届きます。"],
+    none: ["まだ名前がありません", "discover で投稿を読み込むと、ここに届きます。"],
+  },
+  fixTitle: "名前を修正", boundary: "範囲", boundaryHint: "← → で末尾、Shift + ← → で先頭を動かします。",
+  start: "先頭", end: "末尾", mergeTitle: (name) => `${name} の統合先`, filter: "入力して絞り込む", noMatch: "該当なし",
+  readingSources: { guessed: "推定", seen: "投稿から", given: "手入力" },
+  overTime: "言及の推移", per: (days) => `${days}日ごとの投稿数`,
+  why: "検出の理由", about: "基本情報", firstSeen: "初出", detected: "検出", listed: "見出し一覧に掲載",
+  ordinary: "普通の語として", daysAhead: (n) => `検出の${n}日後`, addedByHand: "手動で追加された名前です。",
+  reasons: {
+    announced: ["新発表", "新しいものとして紹介されています。"], introduced: ["紹介", "命名や公開を伝える投稿があります。"],
+    burst: ["急増", "それまで現れず、急に増えました。"], recurring: ["複数の投稿", "別々の投稿で使われています。"],
+    old: ["既存の可能性", "以前からある名前かもしれません。"],
+    newSense: ["新しい語義", "既知の語が、別のカテゴリで使われています。"],
+  },
+  trends: {
+    lead: "直前の同じ長さの期間と比べて、伸びた名前です。", from: "開始日", to: "終了日",
+    periods: { 1: "1日", 7: "1週", 30: "1か月", 90: "3か月", 365: "1年" }, earlier: "前へ", later: "次へ",
+    isNew: "新", empty: ["この期間に伸びた名前はありません", "期間を長くするか、前の期間を選んでください。"],
+  },
+  try: {
+    lead: "文章を貼り付けると、名前とそのカテゴリ、ほかの語義の候補を表示します。", label: "解析する文章",
+    none: "名前は見つかりませんでした。", clues: "決め手の語", senses: "語義の候補", context: "文脈のみ",
+    firstOnly: (n) => `語義の候補は先頭の${n}語について表示しています。`,
+    sources: {
+      "written usual": "主な語義", written: "語義一覧", list: "名前一覧", wikipedia: "Wikipedia", pattern: "文型",
+      "coarse list": "大分類の一覧", "knowledge base": "知識ベース",
+    },
+  },
+  export: {
+    lead: "お使いのツール向けの辞書を作ります。却下した名前は含まれません。", download: "ダウンロード",
+    which: "対象", notRejected: "承認済みと未確認", acceptedOnly: "承認済みのみ", since: "検出日（以降）",
+    keepOrdinary: "普通の語と重なる名前も含める", whole: "名前を分割しない（部分での検索はできなくなります）",
+    install: "導入方法", preview: "先頭の行", copy: "コピー", copied: "コピーしました", nothing: "この条件で書き出せる名前はありません。",
+    size: (lines) => `${lines}行`, leftOut: (n) => `除外 ${n}語`,
+    consumers: {
+      mecab: "MeCab（IPADIC）", unidic: "MeCab（UniDic 2.1.2）", sudachi: "Sudachi 0.6・0.7", csv: "表計算ソフト",
+      kuromoji: "Elasticsearch・OpenSearch・Solr", synonyms: "検索エンジンの同義語フィルター", spacy: "spaCy の EntityRuler",
+    },
+  },
+  keys: {
+    "J K ↓ ↑": "次／前の名前", A: "承認", X: "却下", C: "カテゴリを変更", E: "範囲や表記を修正",
+    R: "読みを修正", M: "別の名前に統合", U: "元に戻す", Enter: "詳細を開く", Esc: "戻る",
+    N: "名前を追加", "/": "検索", "[ ]": "トレンドの期間を移動", "1 2 3 4": "ページを切り替え", "?": "この一覧",
+  },
+  token: { title: "トークンが必要です", label: "トークン", go: "続ける", missing: "再読み込みしてトークンを入力してください。" },
+  unreachable: "サーバーが応答しません。hatsumimi serve が動いているか確認してください。",
+  notFound: "知識ベースに見つかりません。",
+  refusals: {
+    name: "この名前は使えません。すでに別の項目にある名前なら、統合してください。",
+    reading: "読みは、かなで一つだけ入力してください。",
+    first: "開始日は終了日以前にしてください。",
+  },
+  categories: { gpe: "国・自治体", goe: "施設", product: "製品" },
+};
+
+export const language = localStorage.getItem("language") ?? (navigator.language.startsWith("ja") ? "ja" : "en");
+export const t = language === "ja" ? ja : en;
+
+export const number = new Intl.NumberFormat(language).format;
+
+// The knowledge base counts days in Japan, so times are shown there too.
+const DAY = { year: "numeric", month: "short", day: "numeric", timeZone: "Asia/Tokyo" };
+const days = new Intl.DateTimeFormat(language, DAY);
+const moments = new Intl.DateTimeFormat(language, { ...DAY, hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+export const formatDay = (value) => days.format(new Date(value));
+export const formatTime = (value) => moments.format(new Date(value));
