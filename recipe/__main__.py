@@ -64,9 +64,7 @@ def build(inputs: Inputs, work: Path, output: Path) -> None:
         lambda: train_classifier(examples, default_categories(), default_rules(), [dictionary], words, SEED),
     )
     encoder = Encoder(words, described)
-    parts["spans"] = step(
-        "spans", lambda: spans.train_spans(encoder, described.traits, training, entries, SEED).export()
-    )
+    parts["spans"] = step("spans", lambda: spans.train_spans(encoder, described.traits, training, entries, SEED))
     parts["calibration"] = calibration.calibrate(write(work / "model"), [s for s in labelled if s.is_held_out])
     parts["ordinary"] = step(
         "ordinary", lambda: ordinary.ordinary_table(write(work / "model"), inputs.unmeasured_documents)

@@ -10,6 +10,7 @@ from hatsumimi.text.fold import fold
 from hatsumimi.training.examples import Example, match_examples, sample_evenly
 from hatsumimi.training.hypernym_table import hypernym_table
 from recipe.inputs import Inputs
+from recipe.inventions import patterned_names
 from recipe.names import Entry
 from recipe.sentences import Sentence
 
@@ -30,7 +31,7 @@ def matched_examples(inputs: Inputs, dictionary: Dictionary, seed: int) -> list[
 
 def sentence_examples(sentences: Sequence[Sentence]) -> Iterator[Example]:
     for sentence in sentences:
-        weight = next(weight for source, weight in _WEIGHTS.items() if sentence.source.startswith(source))
+        weight = sentence.by_source(_WEIGHTS)
         yield from (Example(sentence.text, *label, weight=weight) for label in sentence.labels if label[2])
 
 
@@ -38,7 +39,9 @@ def listed_examples(entries: Sequence[Entry], seed: int) -> list[Example]:
     """Names with no context, which teach what each category's names look like."""
     sure = Source.LIST | Source.WIKIPEDIA | Source.WRITTEN_USUAL
     listed = (Example(name, 0, len(name), (key,), True) for name, key, bits in entries if key and name and bits & sure)
-    return sample_evenly(listed, 10_000, 1, seed)
+    patterned = patterned_names(entries, seed).items()
+    invented = [Example(name, 0, len(name), (key,), True) for key, names in patterned for name in names]
+    return sample_evenly(listed, 10_000, 1, seed) + invented
 
 
 def without_measured(inputs: Inputs, examples: Sequence[Example]) -> list[Example]:

@@ -17,6 +17,10 @@ class Sentence(NamedTuple):
     labels: list[Label]
     source: str
 
+    def by_source(self, weights: dict[str, float]) -> float:
+        """The first weight whose key the source's name begins with."""
+        return next(weight for source, weight in weights.items() if self.source.startswith(source))
+
     @property
     def is_held_out(self) -> bool:
         """Kept from both networks, to calibrate the scores on."""

@@ -33,7 +33,6 @@ class Encoded(NamedTuple):
     """Which labels each token may have."""
     style: Array
     starts: Array
-    morphemes: Morphemes
 
 
 class Encoder:
@@ -49,7 +48,7 @@ class Encoder:
             category.key: TYPES.index(category.group) for category in categories if category.group in TYPES
         }
 
-    def encode(self, sentences: Sequence[Sentence], hide: float = 0, rng: np.random.Generator | None = None) -> Encoded:
+    def encode(self, sentences: Sequence[Sentence], hide: float, rng: np.random.Generator) -> Encoded:
         """A share `hide` of the labelled names is made to look unlisted."""
         morphemes = analyse([sentence.text for sentence in sentences])
         labelled = [(row, *label) for row, sentence in enumerate(sentences) for label in sentence.labels]
@@ -84,13 +83,12 @@ class Encoder:
                     for kind in types:
                         allowed[token, place + kind] = True
 
-        if rng is not None:
-            hidden = rng.random(len(labelled)) < hide
-            size = np.int64(len(morphemes.key) + 1)
-            matches = matches[~np.isin(matches[:, 0] * size + matches[:, 1], (spans.first * size + spans.stop)[hidden])]
+        hidden = rng.random(len(labelled)) < hide
+        size = np.int64(len(morphemes.key) + 1)
+        matches = matches[~np.isin(matches[:, 0] * size + matches[:, 1], (spans.first * size + spans.stop)[hidden])]
         style = np.repeat([STYLES.index(s.source) if s.source in STYLES else 0 for s in sentences], tokens_of)
         starts = sentence_starts(morphemes.gap, morphemes.pos)
-        return Encoded(self._features(morphemes, matches), allowed, style, starts, morphemes)
+        return Encoded(self._features(morphemes, matches), allowed, style, starts)
 
     def _is_generic(self, sentence: Sentence, categories: tuple[str, ...], profile: int) -> bool:
         """A written sentence may mark a kind of thing, such as 包丁 as a product, which is no name."""
@@ -108,14 +106,14 @@ class Encoder:
 class NameSwapper:
     """Puts other names of the same category into a sentence."""
 
-    def __init__(self, sentences: Sequence[Sentence], listed: dict[str, list[str]], seed: int) -> None:
+    def __init__(self, sentences: Sequence[Sentence], lists: Sequence[dict[str, list[str]]], seed: int) -> None:
         seen: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
         for sentence in sentences:
             for start, end, categories in sentence.labels:
                 if sentence.source not in STYLES and end - start > 1:
                     seen[categories][sentence.text[start:end]] = None
         self._seen = {categories: list(names) for categories, names in seen.items()}
-        self._listed, self._random = listed, random.Random(seed)
+        self._lists, self._random = lists, random.Random(seed)
 
     def swap(self, sentence: Sentence, share: float) -> Sentence:
         text, read = "", 0
@@ -123,8 +121,8 @@ class NameSwapper:
         for start, end, categories in sentence.labels:
             name = sentence.text[start:end]
             if end - start > 1 and categories in self._seen and self._random.random() < share:
-                listed = self._listed.get(categories[0]) if len(categories) == 1 else None
-                name = self._random.choice(listed if listed and self._random.random() < 0.3 else self._seen[categories])
+                listed = self._random.choice(self._lists).get(categories[0]) if len(categories) == 1 else None
+                name = self._random.choice(listed if listed and self._random.random() < 0.4 else self._seen[categories])
             text += sentence.text[read:start] + name
             labels.append((len(text) - len(name), len(text), categories))
             read = end

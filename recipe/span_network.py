@@ -24,11 +24,11 @@ from hatsumimi.text.native import Array, kernel
 from hatsumimi.training.sparse import SparseTable
 from recipe.span_data import STYLES
 
+_DROPOUT = 0.12
+
 
 class Network(nn.Module):
-    def __init__(
-        self, vectors: Array, traits: Array, width: int = 64, memory: int = WIDTH, layers: int = 1, dropout: float = 0.1
-    ) -> None:
+    def __init__(self, vectors: Array, traits: Array, width: int = 64) -> None:
         super().__init__()
         self.vectors, self.traits = torch.from_numpy(vectors.astype(np.float32) / 40), traits
         self.table = SparseTable(slots.MATCH_OFFSET, width)
@@ -37,16 +37,15 @@ class Network(nn.Module):
         self.from_traits = nn.Linear(slots.ROLES * traits.shape[1], width, bias=False)
         self.style = nn.Embedding(len(STYLES), width, padding_idx=0, _weight=torch.zeros(len(STYLES), width))
         self.convolution = nn.Linear(3 * width, width)
-        self.lstm = nn.LSTM(width, memory, layers, batch_first=True, bidirectional=True, dropout=dropout * (layers > 1))
-        self.hidden = nn.Linear(width + 2 * memory, width)
+        self.lstm = nn.LSTM(width, WIDTH, batch_first=True, bidirectional=True)
+        self.hidden = nn.Linear(width + 2 * WIDTH, width)
         self.output = nn.Linear(width, LABELS)
-        self.dropout = dropout
 
     def forward(self, features: Array, style: Array) -> Tensor:
         """Logits for (sentences, tokens, slots) features, of which -1 are left out."""
         flat = features.reshape(-1, slots.SLOTS)
         self.ids = np.ascontiguousarray(flat[:, : slots.ALONE])
-        self.looked_up = torch.from_numpy(self.table.sum_rows(self.ids)).requires_grad_(self.training)
+        self.looked_up = torch.from_numpy(self.table.sum_rows(self.ids)).requires_grad_()
         rows, row_of_token = np.unique(flat[:, slots.VECTOR], return_inverse=True)
         x = self.looked_up + self.from_vector(self.vectors[rows]).index_select(0, torch.from_numpy(row_of_token))
         x = x + self.from_traits(torch.from_numpy(_match_traits(flat, self.traits)))
@@ -58,7 +57,7 @@ class Network(nn.Module):
 
     def _drop(self, x: Tensor) -> Tensor:
         """One mask for a whole sentence, which is far cheaper to draw than one a token."""
-        return x * nn.functional.dropout(torch.ones(len(x), 1, x.shape[2]), self.dropout, self.training)
+        return x * nn.functional.dropout(torch.ones(len(x), 1, x.shape[2]), _DROPOUT)
 
     @torch.no_grad()
     def export(self) -> SpanNetwork:

@@ -8,19 +8,24 @@ import numpy as np
 import torch
 
 from hatsumimi.tagging.dictionary import Source
+from hatsumimi.tagging.span_finder import SpanNetwork
 from hatsumimi.text.native import Array
+from recipe.inventions import Noise, patterned_names
 from recipe.names import Entry
 from recipe.sentences import Sentence
-from recipe.span_data import STYLES, Encoded, Encoder, NameSwapper
+from recipe.span_data import Encoded, Encoder, NameSwapper
 from recipe.span_network import Network
 from recipe.span_training import train
 
-_EPOCHS = 6
+EPOCHS = 12
+_DRAWS = {"stockmark": 3.0, "wac": 0.3, "gsd": 0.4, "labelled": 1.0, "written/senses": 0.6, "written": 2.0}
+"""How often an epoch sees a sentence, by how its source's name begins."""
+_SWAPPED, _NOISY, _UNLISTED = 0.3, 0.2, 0.15
 
 
 def train_spans(
     encoder: Encoder, traits: Array, sentences: Sequence[Sentence], entries: Sequence[Entry], seed: int
-) -> Network:
+) -> SpanNetwork:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     chance, rng = random.Random(seed), np.random.default_rng(seed)
@@ -28,20 +33,17 @@ def train_spans(
     for name, category, source in entries:
         if category and source in (Source.LIST, Source.WIKIPEDIA) and 1 < len(name) < 20:
             listed[category].append(name)
-    swapper = NameSwapper(sentences, listed, seed)
+    swapper = NameSwapper(sentences, [listed, patterned_names(entries, seed)], seed)
+    noise = Noise(entries, seed)
 
-    def epoch_data(_: int) -> tuple[Encoded, Array]:
-        drawn = []
-        for sentence in sentences:
-            if sentence.source in STYLES:
-                drawn += [sentence] * (chance.random() < 0.5)
-            else:
-                for _ in range(2 if sentence.source == "stockmark" else 1):
-                    drawn.append(swapper.swap(sentence, 0.7) if chance.random() < 0.3 else sentence)
-        data = encoder.encode(drawn, 0.15, rng)
-        return data, np.full((len(data.style), 1), np.nan, np.float32)
+    def varied(sentence: Sentence) -> Sentence:
+        sentence = swapper.swap(sentence, 0.7) if chance.random() < _SWAPPED else sentence
+        return noise.add(sentence) if chance.random() < _NOISY else sentence
+
+    def epoch() -> Encoded:
+        drawn = [varied(s) for s in sentences for _ in range(int(s.by_source(_DRAWS) + chance.random()))]
+        return encoder.encode(drawn, _UNLISTED, rng)
 
     network = Network(encoder.words.vectors, traits)
-    for _ in train(network, epoch_data, _EPOCHS, seed):
-        pass
-    return network
+    train(network, epoch, EPOCHS, seed)
+    return network.export()

@@ -178,10 +178,14 @@ def _name(
 ) -> None:
     first, last = int64(spans.first[span]), int64(spans.stop[span] - 1)
     start, end, chars = int64(spans.start[span]), int64(spans.end[span]), tokens.chars
-    key = extend_key(EMPTY_KEY, chars, start, end, table.folded)
-    whole = look_up(word_table, key)
+    whole = look_up(word_table, extend_key(EMPTY_KEY, chars, start, end, table.folded))
+    # What a name is stands before its year or version, and before whatever follows that: 星見博2031春.
+    head = last
+    for token in range(last, max(first, last - 4), -1):
+        if tokens.pos[token] == pos.NUMBER or (tokens.pos[token] == pos.SYMBOL and token == head):
+            head = token - 1
     view.words[span, 0] = (whole or token_words[first]) % ROWS
-    view.words[span, 1] = (whole or token_words[last]) % ROWS
+    view.words[span, 1] = (whole or token_words[head]) % ROWS
     for token in range(first, min(last + 1, first + view.topic.shape[1])):
         view.topic[span, token - first] = token_words[token] % ROWS
         view.weights[span, token - first] = 1.0 if token_words[token] else 0.0
@@ -195,15 +199,15 @@ def _name(
     pairs[2, 0], pairs[2, 1] = combine(np.uint64(chars[end - 1]), next_to_last), chars[max(end - 3, start)]
     pairs[3, 0], pairs[3, 1] = chars[start], 0
     pairs[4, 0], pairs[4, 1] = chars[start], second
-    pairs[5, 0], pairs[5, 1] = tokens.key[last], 0
+    pairs[5, 0], pairs[5, 1] = tokens.key[head], 0
     pairs[6, 0], pairs[6, 1] = tokens.key[first], 0
     pairs[7, 0], pairs[7, 1] = scripts, min(end - start, 10)
     pairs[8, 0], pairs[8, 1] = tokens.pos[first], tokens.pos[last]
-    pairs[9, 0], pairs[9, 1] = _hypernym(tokens, hypernyms, table.folded, last, first), min(last - first, 2)
+    pairs[9, 0], pairs[9, 1] = _hypernym(tokens, hypernyms, table.folded, head, first), min(head - first, 2)
     pairs[10, 0], pairs[10, 1] = _hypernym(tokens, hypernyms, table.folded, first, first), min(last - first, 1)
     pairs[11, 0], pairs[11, 1] = min(last - first, 6), whole // ROWS + 1 if whole else 0
     pairs[12, 0], pairs[12, 1] = chars[middle], chars[min(middle + 1, end - 1)]
-    pairs[13, 0], pairs[13, 1] = tokens.key[last - 1] if last > first else _NO_TOKEN, 0
+    pairs[13, 0], pairs[13, 1] = tokens.key[last if head < last else max(last - 1, first)], last > first
 
 
 @kernel
