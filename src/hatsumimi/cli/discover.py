@@ -8,12 +8,11 @@ from typer import Argument, Option
 from hatsumimi.cli import options
 from hatsumimi.cli.detector_options import KnownOption, MinCountOption, NgramOption
 from hatsumimi.cli.output import Column, Format, Highlighted, Output
-from hatsumimi.discovery.settings import Frequent, Method, Settings, parse_duration
+from hatsumimi.discovery.settings import FREQUENT, Frequent, Method, parse_duration
 
 if TYPE_CHECKING:
     from hatsumimi.records import NewName
 
-_DEFAULT = Settings()
 _COLUMNS = (
     Column("detected_at", 16),
     Column("name", 26),
@@ -29,7 +28,8 @@ _COLUMNS = (
 
 BuiltinOption = Annotated[bool, Option(help="Whether the model's own names count as known.")]
 ThresholdOption = Annotated[
-    float, Option(min=0, max=1, help="The least score to report. Raise it for precision, lower it for recall.")
+    float | None,
+    Option(min=0, max=1, metavar="P", help="The least score to report, 0.8 by default. Lower it for more names."),
 ]
 
 
@@ -42,7 +42,7 @@ def discover(
     builtin: BuiltinOption = True,
     db: options.DbOption = None,
     format: options.FormatOption = Format.TABLE,
-    threshold: ThresholdOption = _DEFAULT.threshold,
+    threshold: ThresholdOption = None,
     warm_up: Annotated[
         str | None,
         Option(metavar="PERIOD", help="Names in this first part count as known: 7d, 12h, 2026-04-01 or 500posts."),
@@ -51,12 +51,13 @@ def discover(
     feeds: options.FeedsOption = None,
     model: options.ModelOption = None,
     jobs: options.JobsOption = 1,
+    ray: options.RayOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
     time_column: options.TimeColumnOption = None,
     method: Annotated[Method, Option(help="`paper` is the method of Maki et al. 2015.")] = Method.DEFAULT,
-    ngram: NgramOption = _DEFAULT.frequent.ngram,
-    min_count: MinCountOption = _DEFAULT.frequent.min_count,
+    ngram: NgramOption = FREQUENT.ngram,
+    min_count: MinCountOption = FREQUENT.min_count,
     period: Annotated[
         str, Option(metavar="7d", help="The 2015 method: the period that those posts must fall in.")
     ] = "7d",
@@ -75,7 +76,7 @@ def discover(
         chronological=True,
         feeds=feeds or (),
     )
-    output = Output(format, _COLUMNS)
+    output, runner = Output(format, _COLUMNS), runner_for(jobs, ray)
     with Discoverer(
         known_files=known or (),
         builtin=builtin,
@@ -89,7 +90,7 @@ def discover(
         opened = open_sources(sources, how, discoverer.positions())
         with Reading(opened) as reading:
             header = output.header()
-            for batch, news in discoverer.run(opened, runner_for(jobs)):
+            for batch, news in discoverer.run(opened, runner):
                 reading.count(batch)
                 reading.results["new names"] += len(news)
                 if batch.posts or news:

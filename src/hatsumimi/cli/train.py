@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Option
 
 from hatsumimi.cli import corpus as shared
+from hatsumimi.cli import detector_options as detector
 from hatsumimi.cli import options
 from hatsumimi.cli.output import note
+from hatsumimi.discovery.settings import FREQUENT, Frequent
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.training.settings import PER_CATEGORY, Mapper, Method, Settings
 
@@ -18,6 +20,11 @@ def train(
     text: shared.TextOption = None,
     rules: shared.RulesOption = None,
     hypernyms: shared.HypernymsOption = None,
+    stream: detector.StreamOption = None,
+    known: detector.KnownOption = None,
+    added: detector.AddedOption = None,
+    ngram: detector.NgramOption = FREQUENT.ngram,
+    min_count: detector.MinCountOption = FREQUENT.min_count,
     method: shared.MethodOption = Method.DEFAULT,
     dictionary: Annotated[Mapper, Option(help="How the patterns' pairs become senses.")] = Mapper.THRESHOLD,
     threshold: Annotated[
@@ -31,17 +38,20 @@ def train(
         Path | None, Option(metavar="DIR", help="Take what is not trained from this model, not the bundled one.")
     ] = None,
     jobs: options.JobsOption = 0,
+    ray: options.RayOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
 ) -> None:
     """Build a model from Wikipedia and other text, with no labelling. Run it again to resume."""
+    from hatsumimi import load
     from hatsumimi.sources import ReadOptions, read_text
+    from hatsumimi.training.detector import train_detectors
     from hatsumimi.training.draft import Draft
     from hatsumimi.training.pipeline import Training
 
-    if not (wikipedia or text):
-        raise HatsumimiError("nothing to train from; give --wikipedia DUMP or --text FILE")
-    if method is Method.PAPER and not wikipedia:
+    if not (wikipedia or text or stream or known or added):
+        raise HatsumimiError("nothing to train from; give --wikipedia DUMP, --text FILE or --stream FILE")
+    if method is Method.PAPER and not wikipedia and (text or not stream):
         raise HatsumimiError("the paper's method learns from links; give --wikipedia DUMP")
     if stop_words and method is not Method.PAPER:
         raise HatsumimiError("only the paper's method has stop words; add --method paper or drop --stop-words")
@@ -49,8 +59,16 @@ def train(
     settings = Settings(method, dictionary, threshold, max_examples, words, seed, shared.threads_for(jobs))
     how = ReadOptions(encoding=encoding, text_column=text_column)
     draft = Draft(output, model)
-    with shared.open_corpus(wikipedia, text, rules, hypernyms, work or draft.work, jobs, how) as corpus:
-        draft.add(Training(corpus, settings, shared.PROGRESS).parts(), [*(wikipedia or ()), *(text or ())])
-        draft.categories = list(corpus.categories)
+    posts, titles = detector.open_stream(stream, known, added, how) or (None, None)
+    if wikipedia or text:
+        with shared.open_corpus(wikipedia, text, rules, hypernyms, work or draft.work, jobs, how, ray) as corpus:
+            draft.add(Training(corpus, settings, shared.PROGRESS).parts(), [*(wikipedia or ()), *(text or ())])
+            draft.categories = list(corpus.categories)
+            titles = titles and detector.with_redirects(titles, corpus)
+    elif rules:
+        raise HatsumimiError("--rules needs text to learn the categories from; add --wikipedia DUMP or --text FILE")
+    if posts and titles:
+        note("training the detectors")
+        draft.add(train_detectors(posts, titles, load(model), Frequent(ngram, min_count), seed), stream or ())
     draft.write()
     note(f"wrote {output}; use it with --model {output}")

@@ -1,6 +1,7 @@
 """Telling reposts, copies and near copies."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,8 +16,16 @@ _BINS, _BINS_OF_A_COPY = 16, 11
 _NIBBLE = np.uint64(15)
 
 
-def is_repost(text: str) -> bool:
-    return text.lstrip().startswith(_REPOST)
+def are_fresh(
+    texts: Sequence[str], digests: Array, first_sight: Callable[[list[int]], list[bool]]
+) -> tuple[Array, Counter[str]]:
+    """Which posts are neither reposts nor copies of earlier ones, and the count of the others by reason."""
+    is_fresh = np.array([not text.lstrip().startswith(_REPOST) for text in texts], np.bool_)
+    reposts = int((~is_fresh).sum())
+    # A post with no words has the digest 0, and is no copy of another.
+    has_words = is_fresh & (digests != 0)
+    is_fresh[has_words] = first_sight(digests[has_words].tolist())
+    return is_fresh, Counter(repost=reposts, copy=int((~is_fresh).sum()) - reposts)
 
 
 class RecentTexts:
@@ -50,8 +59,8 @@ def fingerprints(tokens: Morphemes) -> tuple[Array, Array]:
             if not pos.SYMBOL <= tokens.pos[token] <= pos.COMMA:
                 digest = combine(digest, tokens.key[token])
                 pair, previous = combine(previous, tokens.key[token]), tokens.key[token]
-                place = np.int64(pair >> np.uint64(32) & _NIBBLE)
-                least[place] = min(least[place], pair)
+                its_bin = np.int64(pair >> np.uint64(32) & _NIBBLE)
+                least[its_bin] = min(least[its_bin], pair)
         for place in range(_BINS):
             # An empty bin must not make two short posts alike.
             value = combine(digest, place) if least[place] == ~EMPTY_KEY else least[place]

@@ -9,20 +9,18 @@ from hatsumimi.text import pos
 from hatsumimi.text.morphemes import AFTER_NEWLINE, AFTER_SENTENCE, AFTER_SPACE, JOINED, Morphemes
 from hatsumimi.text.native import Array, helper, kernel
 
-NAMES = (
-    *("quoted", "titled", "hashtag", "apposed", "new", "launched", "named", "aged", "honoured", "glossed", "argument"),
-    *("bracketed", "spoken", "alone", "glued_left", "glued_right", "joined_left", "joined_right", "nested", "cut"),
-)
-QUOTED, TITLED, HASHTAG, APPOSED, NEW, LAUNCHED, NAMED, AGED, HONOURED, GLOSSED, ARGUMENT = (1 << n for n in range(11))
-BRACKETED, SPOKEN, ALONE, GLUED_LEFT, GLUED_RIGHT, JOINED_LEFT, JOINED_RIGHT, NESTED, CUT = (
-    1 << n for n in range(11, len(NAMES))
-)
+_OF_ANY = "quoted titled hashtag apposed new launched named aged honoured glossed argument modified alias introduces"
+_OF_THE_CLEAREST = "bracketed spoken alone glued_left glued_right joined_left joined_right nested cut"
+NAMES = tuple(f"{_OF_ANY} {_OF_THE_CLEAREST}".split())
+_BITS = [1 << bit for bit in range(len(NAMES))]
+QUOTED, TITLED, HASHTAG, APPOSED, NEW, LAUNCHED, NAMED, AGED, HONOURED, GLOSSED, ARGUMENT, MODIFIED, ALIAS = _BITS[:13]
+INTRODUCES, BRACKETED, SPOKEN, ALONE, GLUED_LEFT, GLUED_RIGHT, JOINED_LEFT, JOINED_RIGHT, NESTED, CUT = _BITS[13:]
 OF_ANY_MENTION = BRACKETED - 1
 """A post has these if any of its mentions has; the others are those of its clearest mention."""
 GLUED = GLUED_LEFT | GLUED_RIGHT
 """The span stops short inside a run of Latin words and numbers."""
 _PAIRED = QUOTED | TITLED | BRACKETED | ALONE
-_REACH_LEFT, _REACH_RIGHT = 8, 12
+_REACH_LEFT, _REACH_RIGHT, _REACH_OF_AN_ALIAS = 8, 12, 3
 _ALPHANUMERIC = t.LATIN | t.DIGIT
 
 
@@ -34,7 +32,7 @@ class Sides(NamedTuple):
 
     def of_spans(self, first: Array, stop: Array) -> Array:
         left, right = self.left[first], self.right[stop - 1]
-        return (left | right) ^ ((left ^ right) & _PAIRED)
+        return np.asarray((left | right) ^ ((left ^ right) & _PAIRED))
 
 
 def read_sides(tokens: Morphemes, traits: Array) -> Sides:
@@ -70,22 +68,31 @@ def _touch(own: int, near: int, far: int, gap: int, far_gap: int, letter: int) -
 @kernel
 def _sides(letter: Array, gap: Array, pos_ids: Array, traits: Array) -> tuple[Array, Array]:
     left, right = np.zeros(len(gap), np.int32), np.zeros(len(gap), np.int32)
-    new_until = aged_until = 0
+    new_until = aged_until = alias_until = 0
     for at in range(2, len(gap) - 2):
         before = at - 1
         if gap[at] >= AFTER_SENTENCE:
-            left[at], new_until, aged_until = ALONE, 0, 0
+            left[at], new_until, aged_until, alias_until = ALONE, 0, 0, 0
             continue
         if traits[before] & t.NEW:
             new_until = at + _REACH_LEFT
         elif traits[before] & (t.PARTICLE | t.PAUSE) and letter[before] != ord("の"):
             new_until = 0
+        if traits[before] & t.ALIAS and (letter[at - 2] == ord("(") or letter[at - 2] == ord("、")):
+            alias_until = at + _REACH_OF_AN_ALIAS if gap[before] == JOINED else 0
+        elif not traits[before] & t.SYMBOL:
+            alias_until = 0
         if traits[before] & t.AGED:
             aged_until = at + _REACH_LEFT
         cues = _bracket(letter[before], pos_ids[before], pos.OPENING_BRACKET)
+        is_such = gap[before] == JOINED and letter[at - 2] == ord("な") and traits[at - 2] & t.PARTICLE > 0
         head = at - 2 if cues or letter[before] == ord("の") else before
         if traits[head] & t.HYPERNYM and gap[head + 1] <= AFTER_SPACE:
             cues |= APPOSED
+        if traits[before] & (t.PREDICATE | t.NEW) or (letter[before] == ord("の") and is_such):
+            cues |= MODIFIED
+        if at < alias_until:
+            cues |= ALIAS
         if traits[before] & t.GARBLED:
             cues |= CUT
         if letter[before] == ord("#") and gap[at] == JOINED:
@@ -111,16 +118,18 @@ def _sides(letter: Array, gap: Array, pos_ids: Array, traits: Array) -> tuple[Ar
         if cues:
             cues |= right[after] & (LAUNCHED | NAMED | HONOURED | GLOSSED | ARGUMENT)
             if letter[after] == ord(")"):
-                beyond_gloss, cues = cues & (LAUNCHED | ARGUMENT), BRACKETED
+                beyond_gloss, cues = right[after] & (QUOTED | TITLED | LAUNCHED | NAMED | ARGUMENT), BRACKETED
             elif second == ord("と") and not cues & NAMED:
                 cues |= 0 if gap[at + 3] == JOINED and traits[at + 3] & t.BRACKET else SPOKEN
         elif letter[after] == ord("("):
             cues, beyond_gloss = GLOSSED | beyond_gloss, 0
+        elif letter[after] == ord("「") or letter[after] == ord("『"):
+            cues = INTRODUCES
         elif traits[after] & t.NAMING:
             cues = NAMED
         elif traits[after] & t.HONOUR:
             cues = HONOURED
-        elif traits[after] & t.GARBLED or (letter[after] == ord(".") and second == ord(".")):
+        elif traits[after] & t.GARBLED or (second == ord(".") and traits[at + 2] & t.GARBLED):
             cues = CUT
         elif is_particle:
             cues = ARGUMENT

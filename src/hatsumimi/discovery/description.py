@@ -15,9 +15,8 @@ from hatsumimi.text.fold import fold
 
 _REACH, _MOST_PLACES = 60, 3
 _WORD = r"[0-9A-Za-z々ァ-ヺー一-鿿]"
-_HYPERNYM_BEFORE = re.compile(
-    rf"(?<!{_WORD})(?:最?新(?:型|作|製品)?(?={_WORD}{{2}}))?({_WORD}{{2,20}}) ?[「『“\"の・]\Z"
-)
+_HYPERNYM_BEFORE = re.compile(rf"(?<!{_WORD})({_WORD}{{2,20}}) ?[「『“\"の・]\Z")
+_NEW = re.compile("(?:最?新(?:型|作|人)|最新|新(?![一-鿿]))(?=..)")
 _HYPERNYM_AFTER = re.compile(rf"[」』”\"]?(?:という|っていう|などの)({_WORD}{{2,20}})")
 _GLOSS = re.compile(r"[」』”\"]? ?\((?:(?:読み方?|よみ)は?[: ]?)?([ぁ-ゖゝゞァ-ヺー・ ]+)[)、,/]")
 _BEFORE_AN_ABBREVIATION = re.compile(
@@ -25,8 +24,8 @@ _BEFORE_AN_ABBREVIATION = re.compile(
     r" ?\((以下|略称|通称|愛称|略して)?[は、,: ]*[「『]?\Z"
 )
 _TO_KATAKANA = {code: code + 0x60 for code in (*range(ord("ぁ"), ord("ゖ") + 1), ord("ゝ"), ord("ゞ"))}
-_KATAKANA = re.compile("[ァ-ヺーヽヾ]+")
-_KANA = re.compile("[ぁ-ゖァ-ヺー]+")
+_KATAKANA = re.compile("[ァ-ヺー]+")
+_REPEAT = re.compile("([ァ-ヺ])([ヽヾ])")
 _LETTERS = re.compile(r"\w")
 
 
@@ -74,17 +73,21 @@ def describe(name: str, places: Sequence[Place]) -> Description:
 
 def hypernym_at(place: Place) -> str | None:
     match = _HYPERNYM_BEFORE.search(place.before[-24:]) or _HYPERNYM_AFTER.match(place.after)
-    return match[1] if match and default_rules().category(match[1]) else None
+    if not (match and default_rules().category(hypernym := match[1])):
+        return None
+    if hypernym.startswith("新") and fold(hypernym[1:]) in default_rules().by_hypernym:
+        return hypernym[1:]
+    return hypernym[new.end() :] if (new := _NEW.match(hypernym)) else hypernym
 
 
 def reading_at(name: str, place: Place) -> str | None:
     """The kana in brackets after a name, if they can spell it: 星環堂（せいかんどう、ほしわどう）."""
     if not (match := _GLOSS.match(place.after)):
         return None
-    reading = fold(match[1]).translate(_TO_KATAKANA)
-    letters = "".join(_LETTERS.findall(fold(name))).translate(_TO_KATAKANA)
+    reading = _katakana(match[1])
+    letters = _katakana(fold(name))
     # The name's own kana must be in the reading, and each other letter takes up to six.
-    pattern = "".join(part if _KANA.fullmatch(part) else "." for part in letters)
+    pattern = "".join(part if _KATAKANA.fullmatch(part) else "." for part in letters)
     runs = re.sub(r"\.+", lambda run: f".{{{(len(run[0]) + 2) // 3},{6 * len(run[0])}}}", pattern)
     is_short = letters.isascii() and len(reading) < 2
     return reading if runs.count("{") <= 4 and not is_short and re.fullmatch(runs, reading) else None
@@ -102,8 +105,14 @@ def _full_form(name: str, place: Place) -> str | None:
 
 
 def _guessed_reading(name: str) -> str | None:
-    reading = "".join(_LETTERS.findall(_reader().parse(name))).translate(_TO_KATAKANA)
+    reading = _katakana(_reader().parse(name))
     return reading if _KATAKANA.fullmatch(reading) else None
+
+
+def _katakana(text: str) -> str:
+    """The letters alone, with hiragana and repeat marks written out in katakana."""
+    letters = "".join(_LETTERS.findall(text)).translate(_TO_KATAKANA)
+    return _normal(_REPEAT.sub(lambda match: match[1] * 2 + "\u3099" * (match[2] == "ヾ"), letters))
 
 
 @cache

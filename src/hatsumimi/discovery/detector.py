@@ -28,18 +28,20 @@ from hatsumimi.text.native import Array
 
 _PROGRESS = "progress"
 _STATE_VERSION = 1
+_MENTIONS_TO_REVISE = 5
 _SIEVE_CAPACITY = 400_000
 
 
 class Judge(Protocol):
     """What differs between the default detector and the paper's."""
 
+    threshold: float
     limits: Limits
 
     def is_ripe(self, cases: Cases) -> Array: ...
     def features(self, cases: Cases, posts: Sequence[Post]) -> Features: ...
     def log_odds(self, features: Features) -> Array: ...
-    def rank(self, cases: Cases) -> Array: ...
+    def scores(self, cases: Cases, probability: Array) -> Array: ...
     def signs(self, cases: Cases) -> dict[str, Array]: ...
 
 
@@ -49,6 +51,8 @@ class Step(NamedTuple):
     reports: list[Report]
     sightings: Array
     """The clearest use in each post of each name that had been reported before that post."""
+    categories: Array
+    """For each sighting, the category that the name's mentions favour by then, or -1."""
     cases: Cases
     """Every candidate that a post proposed, as it then stood."""
 
@@ -65,7 +69,8 @@ class Detector:
     def __init__(self, model: Model, judge: Judge, settings: Settings, saved: Mapping[str, bytes]) -> None:
         """`saved` is what `changes` gave, or empty."""
         self.feedback = Feedback()
-        self._judge, self._settings = judge, settings
+        self._judge = judge
+        self._threshold = judge.threshold if settings.threshold is None else settings.threshold
         self._progress = _resumed(_Progress(_STATE_VERSION, settings.method, [*model.categories.keys]), saved)
         self._tally = Tally(judge.limits, saved)
         self.log = PostLog(saved)
@@ -97,7 +102,9 @@ class Detector:
         is_witness = histories["serials"].max(axis=1, initial=0) == histories["last"]
         to_keep = np.unique(cases.use["text"][is_open & is_witness & ~is_sighting[groups]])
         reports = self._reporter.report(verdicts, posts, numbers["serial"], to_keep, self.feedback)
-        return Step(reports, clearest.compress(is_sighting), cases)
+        favoured = np.full(len(clearest), -1)
+        favoured[groups] = np.where(histories["mentions"] >= _MENTIONS_TO_REVISE, self._reporter.leading(histories), -1)
+        return Step(reports, clearest.compress(is_sighting), favoured[is_sighting], cases)
 
     def changes(self) -> Rows:
         """The state that has changed since the last call."""
@@ -136,8 +143,8 @@ class Detector:
         """The first case of each string that scores high enough, in the order of the text."""
         features = self._judge.features(ripe, posts)
         log_odds = self._judge.log_odds(features)
-        scores = (sigmoid(log_odds + self.feedback.shift(features)) * self._judge.rank(ripe)).round(3)
-        sure = np.flatnonzero(scores >= self._settings.threshold)
+        scores = self._judge.scores(ripe, sigmoid(log_odds + self.feedback.shift(features))).round(3)
+        sure = np.flatnonzero(scores >= self._threshold)
         rows = sure[np.unique(ripe.use["key"][sure], return_index=True)[1]]
         rows = rows[np.lexsort((ripe.use["stop"][rows], ripe.use["first"][rows]))]
         due = ripe.take(rows)

@@ -7,13 +7,16 @@ import numpy as np
 from hatsumimi.categories import OTHER, Categories
 from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
-from hatsumimi.discovery.uses import NEW_SENSE, ORDINARY, lengths
+from hatsumimi.discovery.uses import NEW_SENSE, ORDINARY, STEM, lengths
 from hatsumimi.text.native import Array
 
 Features = dict[str, Array]
 """By `group/name`."""
 
 _GROUPS = ("person", "organisation", "place", "facility", "product", "event", "term", OTHER)
+_JAPANESE = t.KANJI | t.HIRAGANA | t.KATAKANA
+CLEAR_BURST = 2.5
+_VARIED, _DOUBTED = 3, 0.3
 _FLOOR = 0.02
 _POSTS_OF_A_SHORT_SPELL = 30
 
@@ -37,7 +40,8 @@ def features_of(cases: Cases, categories: Categories) -> Features:
     groups = {
         "tagger": _tagger(cases),
         "context": {name: cases.posts_with(1 << bit) / cases.history["posts"] for bit, name in enumerate(cues.NAMES)},
-        "shape": _shape(cases.use),
+        "shape": _shape(cases),
+        "vocabulary": _vocabulary(cases),
         "category": _category(cases, categories),
         "history": _history(cases),
     }
@@ -67,12 +71,16 @@ def _tagger(cases: Cases) -> Features:
 def _history(cases: Cases) -> Features:
     history = cases.history
     variety = np.minimum(np.bitwise_count(history["neighbours_before"]), np.bitwise_count(history["neighbours_after"]))
+    is_argument = 2 * cases.posts_with(cues.ARGUMENT) > history["posts"]
+    is_surge = (burst(history) >= CLEAR_BURST) & (variety >= _VARIED) & is_argument
+    is_unheard_word = (cases.use["inner"] & t.RARE > 0) & (cases.use["head"] & (t.LOWER | t.DIGIT) == 0)
     return {
         "witnesses": np.log(np.clip(history["witnesses"], 1, 8)),
         "variety": np.log(np.clip(variety, 1, 6, dtype=np.float64)),
         "repeats": np.log(np.clip(history["mentions"] / history["proposed"], 1, 4)),
         "unproposed": np.log(np.clip(history["count"] / history["proposed"], 1, 20)),
         "burst": burst(history) / 4,
+        "unheard_word_bursts": is_surge & (history["best"] < _DOUBTED) & is_unheard_word,
     }
 
 
@@ -83,14 +91,16 @@ def _category(cases: Cases, categories: Categories) -> Features:
     groups, votes = group_of.take(cases.history["categories"], mode="clip"), cases.history["votes"]
     shares = votes / (votes.sum(axis=1, keepdims=True) + 1e-6)
     by_group = {name: (shares * (groups == place)).sum(axis=1) for place, name in enumerate(_GROUPS)}
-    return {**by_group, "agreement": shares.max(axis=1)}
+    # Such as 〜県内 or 東京・品川, against a place that is new in itself.
+    extends_a_name = (cases.use["head"] & t.FAMOUS > 0) & (lengths(cases.use)[0] > 1)
+    return {**by_group, "agreement": shares.max(axis=1), "place_from_a_place": by_group["place"] * extends_a_name}
 
 
-def _shape(use: Array) -> Features:
+def _shape(cases: Cases) -> Features:
+    use = cases.use
     head, tail, inner = use["head"], use["tail"], use["inner"]
     tokens, chars = lengths(use)
-    is_japanese = inner & (t.KANJI | t.HIRAGANA | t.KATAKANA) > 0
-    is_plain = inner & (t.RARE | t.PROPER | t.LATIN) == 0
+    is_japanese = inner & _JAPANESE > 0
     return {
         "one_token": tokens == 1,
         "long": np.log(np.maximum(chars / 12, 1)),
@@ -100,6 +110,8 @@ def _shape(use: Array) -> Features:
         "ends_in_lower_case": (tail & t.LOWER > 0) & (tokens > 1),
         "mixed": is_japanese & (inner & t.LATIN > 0),
         "katakana": inner & (t.KANJI | t.HIRAGANA | t.LATIN) == 0,
+        "code": ~is_japanese & (inner & (t.DIGIT | t.UPPER | t.LOWER) == t.DIGIT | t.UPPER),
+        "stem": cases.history["flags"] & STEM > 0,
         "starts_with_number": head & (t.DIGIT | t.NUMBER) > 0,
         "ends_with_number": tail & (t.DIGIT | t.NUMBER) > 0,
         "amount": inner & (t.COUNTER | t.DATE) > 0,
@@ -114,8 +126,26 @@ def _shape(use: Array) -> Features:
         "ends_in_honorific": tail & t.HONOUR > 0,
         "starts_with_new": (head & t.NEW > 0),
         "legal_form": inner & t.LEGAL > 0,
-        "rare_word": inner & t.RARE > 0,
-        "proper_noun": inner & t.PROPER > 0,
-        "common_words": is_plain,
-        "ordinary": use["flags"] & (ORDINARY | NEW_SENSE) == ORDINARY,
+    }
+
+
+def _vocabulary(cases: Cases) -> Features:
+    use = cases.use
+    is_unquoted = cases.posts_with(cues.QUOTED) == 0
+    is_japanese = use["inner"] & _JAPANESE > 0
+    is_common = use["inner"] & (t.RARE | t.FAMOUS) == 0
+    ends_commonly = (use["tail"] & (t.RARE | t.FAMOUS | t.CONTENT) == t.CONTENT) & (use["tail"] & _JAPANESE > 0)
+    return {
+        "rare_word": use["inner"] & t.RARE > 0,
+        "famous_word": use["inner"] & t.FAMOUS > 0,
+        "common_words": is_common,
+        "unquoted": is_unquoted,
+        "unquoted_common_words": is_unquoted & is_common & is_japanese,
+        "unquoted_common_loanwords": is_unquoted
+        & is_common
+        & is_japanese
+        & (use["inner"] & (t.KATAKANA | t.LATIN) > 0),
+        "unquoted_common_ending": is_unquoted & ends_commonly & (use["inner"] & t.LEGAL == 0),
+        "unquoted_mixed": is_unquoted & is_japanese & (use["inner"] & t.LATIN > 0) & (use["inner"] & t.LEGAL == 0),
+        "ordinary": cases.history["flags"] & (ORDINARY | NEW_SENSE) == ORDINARY,
     }

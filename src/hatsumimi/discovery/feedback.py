@@ -50,6 +50,10 @@ class Feedback:
         """What to add to the log-odds."""
         return sum((shift * features[name] for name, shift in self._shifts.items() if name in features), 0.0)
 
+    def trusts(self, guess: str) -> bool:
+        """Whether people have never put another category in place of this one."""
+        return self._categories.get((guess, ""), Counter()).keys() <= {guess}
+
     def category(self, guess: str, kinds: Sequence[str]) -> str:
         """The category that people have mostly put in place of this guess, for names of this kind or for all."""
         for kind in (*kinds, ""):

@@ -8,7 +8,7 @@ import numpy as np
 from hatsumimi.categories import Categories
 from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
-from hatsumimi.discovery.features import Cases, Features, burst, features_of
+from hatsumimi.discovery.features import CLEAR_BURST, Cases, Features, burst, features_of
 from hatsumimi.discovery.tally import Limits
 from hatsumimi.discovery.uses import NEW_SENSE
 from hatsumimi.records import Post
@@ -16,11 +16,13 @@ from hatsumimi.text.native import Array
 
 PART = "detector"
 
-_ENOUGH_SUPPORT = 3.0
-_MORE_FOR_A_NEW_SENSE = 2.0
-_CLEAR_BURST = 2.5
-_POSTS_OF_THE_FIRST_DAY = 1000
-_SHARE_LOST_TO_AGE = 0.15
+# The witnesses that a name needs, by what the stream shows of it.
+_IF_ANNOUNCED, _IF_INTRODUCED, _IF_EMERGING, _IF_OLD_BUT_INTRODUCED, _IF_OLD = 1, 2, 3, 4, 5
+_MORE_FOR_A_NEW_SENSE = 2
+_SILENCE_BEFORE_EMERGING = 3
+_POSTS_OF_A_MOMENT = 100
+_SURE = 0.8
+_KEPT_BY_AN_OLD_NAME = 0.4
 
 
 class Weights(NamedTuple):
@@ -36,6 +38,7 @@ class Weights(NamedTuple):
 class DefaultJudge:
     """Asks two things: is the string a whole name, and has the stream given enough support to say so yet?"""
 
+    threshold = _SURE
     limits = Limits(candidates=1 << 18, seedlings=1 << 16, burst_posts=3, period=2000, period_is_seconds=False)
 
     def __init__(self, weights: Weights, categories: Categories) -> None:
@@ -43,9 +46,14 @@ class DefaultJudge:
 
     def is_ripe(self, cases: Cases) -> Array:
         signs = self.signs(cases)
-        support = cases.history["witnesses"] + 2.0 * signs["announced"] + 1.0 * signs["introduced"]
-        support += 1.0 * signs["burst"] - 1.0 * signs["old"]
-        return np.asarray(support >= _ENOUGH_SUPPORT + _MORE_FOR_A_NEW_SENSE * (cases.use["flags"] & NEW_SENSE > 0))
+        is_introduced = signs["announced"] | signs["introduced"]
+        needed = np.select(
+            [_has_aged(cases) & is_introduced, _has_aged(cases), signs["announced"], is_introduced],
+            [_IF_OLD_BUT_INTRODUCED, _IF_OLD, _IF_ANNOUNCED, _IF_INTRODUCED],
+            _IF_EMERGING,
+        )
+        needed += _MORE_FOR_A_NEW_SENSE * (cases.use["flags"] & NEW_SENSE > 0)
+        return np.asarray(cases.history["witnesses"] >= needed)
 
     def features(self, cases: Cases, posts: Sequence[Post] = ()) -> Features:
         return features_of(cases, self._categories)
@@ -57,23 +65,35 @@ class DefaultJudge:
             total += self._weights.get(name, 0.0) * column
         return total
 
-    def rank(self, cases: Cases) -> Array:
-        """The share of its probability that a name keeps as its score."""
-        return np.asarray(1 - _SHARE_LOST_TO_AGE * self.signs(cases)["old"])
+    def scores(self, cases: Cases, probability: Array) -> Array:
+        """An old name that the lists merely lack keeps only part of what lies above `_SURE`, and so ranks lower."""
+        lowered = np.minimum(probability, _SURE + _KEPT_BY_AN_OLD_NAME * (probability - _SURE))
+        return np.where(self.signs(cases)["old"], lowered, probability)
 
     def signs(self, cases: Cases) -> dict[str, Array]:
         """The reasons that a report gives."""
         history = cases.history
-        quoted, apposed, new, launched, named, aged, glossed = (
-            cases.posts_with(cue) > 0
-            for cue in (cues.QUOTED, cues.APPOSED, cues.NEW, cues.LAUNCHED, cues.NAMED, cues.AGED, cues.GLOSSED)
+        quoted, apposed, new, launched, named = (
+            cases.posts_with(cue) > 0 for cue in (cues.QUOTED, cues.APPOSED, cues.NEW, cues.LAUNCHED, cues.NAMED)
         )
-        announced = new & quoted & (launched | apposed)
-        introduced = ~announced & (launched | new | named | quoted & apposed)
+        announced = quoted & new & launched
+        introduced = ~announced & (
+            quoted & (apposed | new | launched | named) | new & launched | cases.posts_with(cues.ALIAS).astype(bool)
+        )
+        is_from_the_start = (history["first"] <= _POSTS_OF_A_MOMENT) & ~(new | launched)
         return {
             "announced": announced,
             "introduced": introduced,
-            "burst": burst(history) >= _CLEAR_BURST,
+            "burst": burst(history) >= CLEAR_BURST,
             "recurring": history["witnesses"] > 1,
-            "old": aged & ~announced | (cases.use["inner"] & t.LEGAL > 0) & ~launched,
+            "old": _has_aged(cases) | is_from_the_start,
         }
+
+
+def _has_aged(cases: Cases) -> Array:
+    """The text calls it long-established, or it has been about for much of the stream without gathering support."""
+    history, is_launched = cases.history, cases.posts_with(cues.LAUNCHED) > 0
+    spell = history["last"] - history["first"]
+    has_lingered = (spell > _POSTS_OF_A_MOMENT) & (history["first"] < _SILENCE_BEFORE_EMERGING * spell)
+    is_called_old = (cases.posts_with(cues.AGED) > 0) & ~(is_launched & (cases.posts_with(cues.NEW) > 0))
+    return np.asarray(has_lingered | is_called_old | (cases.use["inner"] & t.LEGAL > 0) & ~is_launched)

@@ -1,7 +1,7 @@
 """The names that are not news."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ class Known(NamedTuple):
     @classmethod
     def build(cls, lists: Iterable[str], *, builtin: bool) -> "Known":
         """From strings that hold a name a line. `オアシス (バンド)` makes オアシス known."""
-        keys = np.concatenate([np.zeros(0, np.uint64), *(keys for text in lists for keys in _keys(text))])
+        keys = np.concatenate([np.zeros(0, np.uint64), *map(keys_of_list, lists)])
         return cls(Table.build(keys, np.ones(len(keys), np.uint8)), builtin)
 
     def has(self, model: Model, keys: Array) -> Array:
@@ -31,12 +31,13 @@ class Known(NamedTuple):
         return np.asarray(is_known | (model.lexicon.dictionary.table.get(keys) > 0) if self.builtin else is_known)
 
 
-def _keys(text: str) -> Iterator[Array]:
-    start = 0
+def keys_of_list(text: str) -> Array:
+    keys, start = [np.zeros(0, np.uint64)], 0
     while start < len(text):
         end = text.find("\n", start + _CHARS_AT_A_TIME) + 1 or len(text)
-        yield line_keys(without_qualifiers(text[start:end]))
+        keys.append(line_keys(without_qualifiers(text[start:end])))
         start = end
+    return np.concatenate(keys)
 
 
 def without_qualifiers(lines: str) -> str:

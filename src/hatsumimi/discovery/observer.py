@@ -10,16 +10,26 @@ from hatsumimi.discovery import traits as t
 from hatsumimi.discovery.copies import fingerprints
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.readings import Tagged, read_all
-from hatsumimi.discovery.uses import NEEDS_BURST, NEW_SENSE, ORDINARY, PROPOSED, Observations, Text, lengths, span_codes
+from hatsumimi.discovery.uses import (
+    NEEDS_BURST,
+    NEW_SENSE,
+    ORDINARY,
+    PROPOSED,
+    STEM,
+    Observations,
+    Text,
+    lengths,
+    span_codes,
+)
+from hatsumimi.discovery.vocabulary import Vocabulary
 from hatsumimi.discovery.watching import MOST_TOKENS, nested_cue
 from hatsumimi.tagging.dictionary import look_up_all
 from hatsumimi.tagging.model import Model
-from hatsumimi.tagging.words import ROWS
+from hatsumimi.text import pos
 from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import span_keys
 from hatsumimi.text.native import Array
 from hatsumimi.text.spans import Spans
-from hatsumimi.text.table import Table
 
 _MOST_CHARS = 48
 _LEAST_STRENGTH = 0.1
@@ -33,8 +43,8 @@ class Observer:
 
     def __init__(self, model: Model, known: Known) -> None:
         self._model, self._known = model, known
-        self._ordinary = model.folder.part("ordinary", Table)
-        self._traits = t.TraitReader()
+        self._vocabulary = Vocabulary(model)
+        self._traits = t.TraitReader(self._vocabulary)
         groups = np.array([category.group if category.key != OTHER else "term" for category in model.categories])
         self._same_group = groups[:, None] == groups
         self._is_term = groups == "term"
@@ -42,20 +52,21 @@ class Observer:
     def __call__(self, texts: Sequence[str]) -> Observations:
         tagged = read_all(self._model, texts)
         tokens = tagged.tokens
-        words = self._model.words.table.get(tokens.key)
-        traits = self._traits(tokens, (words == 0) | (words >= ROWS))
+        traits = self._traits(tokens)
         text = Text(tokens, traits, cues.read_sides(tokens, traits))
         mentions = tagged.chosen[tagged.scores > 0]
         proposals = self._proposals(text, tagged)
         proposals["cues"] |= nested_cue(mentions, proposals)
+        proposals["cues"] |= cues.ALIAS * _are_initials(proposals, mentions)
         return Observations(text, proposals, mentions, *fingerprints(tokens))
 
     def _proposals(self, text: Text, tagged: Tagged) -> Array:
         tokens = text.tokens
         plausible = tagged.strengths >= _LEAST_STRENGTH
+        stems = shapes.stems(tokens, text.traits, tagged.chosen[tagged.scores > 0])
         marked, runs = shapes.marked_spans(*text), shapes.noun_runs(tokens, text.traits)
         # Of equal spans the first is kept, so a row below len(chosen) is a chosen span.
-        spans = np.concatenate([tagged.chosen[:, :2], tagged.spans[plausible], marked, runs])
+        spans = np.concatenate([tagged.chosen[:, :2], tagged.spans[plausible], stems, marked, runs])
         codes, rows = np.unique(span_codes(*spans.T), return_index=True)
         first, stop = spans[rows].T.astype(np.int32, order="C")
         keys = span_keys(tokens.chars, tokens.start[first], tokens.end[stop - 1], characters().folded)
@@ -66,18 +77,20 @@ class Observer:
         kept = ~is_known | new_sense
         uses = text.uses(first[kept], stop[kept], keys[kept])
         rows, codes = rows[kept], codes[kept]
-        uses["flags"] = PROPOSED | NEW_SENSE * new_sense[kept] | NEEDS_BURST * (rows >= len(spans) - len(runs))
-        uses["flags"] |= ORDINARY * (self._ordinary.get(uses["key"]) > 0)
+        is_bare_run = (rows >= len(spans) - len(runs)) & (uses["cues"] & cues.ALIAS == 0)
+        uses["flags"] = PROPOSED | NEW_SENSE * new_sense[kept] | NEEDS_BURST * is_bare_run
+        uses["flags"] |= ORDINARY * self._vocabulary.are_ordinary(uses["key"])
         if len(tagged.spans):
             places = np.searchsorted(strength_codes := span_codes(*tagged.spans.T), codes)
             uses["strength"] = tagged.strengths.take(places, mode="clip") * (
                 strength_codes.take(places, mode="clip") == codes
             )
+        uses["flags"] |= STEM * np.isin(codes, span_codes(*stems.T))
         is_chosen = rows < len(tagged.chosen)
         uses["category"][is_chosen] = tagged.chosen[rows[is_chosen], 2]
         uses["vote"][is_chosen] = tagged.beliefs[rows[is_chosen]]
 
-        may_be_name = _may_be_name(uses)
+        may_be_name = _may_be_name(text, uses)
         self._type(text, uses, np.flatnonzero(may_be_name & ~is_chosen & (uses["flags"] & NEEDS_BURST == 0)))
         return uses.compress(may_be_name)
 
@@ -85,11 +98,9 @@ class Observer:
         """Whether known strings are used as a kind of name that they are not known as."""
         first, stop, category = tagged.chosen[rows].T
         senses = look_up_all(self._model.dictionaries, keys) > 0
-        if not self._known.builtin:
-            senses &= self._is_term
         is_new = ~(senses & self._same_group[category]).any(axis=1) & ~self._is_term[category]
         # A list of bare names says nothing of their senses, so there only an introduction shows a new one.
-        is_told = senses.any(axis=1) & self._known.builtin | (text.sides.of_spans(first, stop) & _INTRODUCED > 0)
+        is_told = senses.any(axis=1) | (text.sides.of_spans(first, stop) & _INTRODUCED > 0)
         return np.asarray(is_new & is_told & (tagged.scores[rows] >= _LEAST_SCORE_OF_A_SENSE))
 
     def _type(self, text: Text, uses: Array, rows: Array) -> None:
@@ -100,13 +111,26 @@ class Observer:
         uses["vote"][rows] = beliefs.max(axis=1) * _VOTE_OF_A_RUNNER_UP
 
 
-def _may_be_name(uses: Array) -> Array:
+def _are_initials(uses: Array, mentions: Array) -> Array:
+    """One capitalised word alone in brackets straight after a name."""
+    is_word = (uses["stop"] - uses["first"] == 1) & (uses["head"] & t.UPPER > 0) & (uses["cues"] & cues.BRACKETED > 0)
+    return np.asarray(is_word & (uses["cues"] & cues.NESTED == 0) & np.isin(uses["first"] - 1, mentions[:, 1]))
+
+
+def _have_paired_brackets(text: Text, uses: Array) -> Array:
+    steps = (text.tokens.pos == pos.OPENING_BRACKET).astype(np.int32) - (text.tokens.pos == pos.CLOSING_BRACKET)
+    depth = np.append(0, np.cumsum(steps))
+    return np.asarray(depth[uses["first"]] == depth[uses["stop"]])
+
+
+def _may_be_name(text: Text, uses: Array) -> Array:
     """Amounts, dates, cut-off words and garbled text are never names."""
     tokens, chars = lengths(uses)
     return np.asarray(
         (uses["inner"] & (t.CONTENT | t.GARBLED) == t.CONTENT)
         & (uses["cues"] & cues.CUT == 0)
         & (uses["head"] & (t.BRACKET | t.PAUSE) == 0)
+        & _have_paired_brackets(text, uses)
         & (tokens <= MOST_TOKENS)
         & (chars >= 2)
         & (chars <= _MOST_CHARS)

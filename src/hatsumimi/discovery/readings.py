@@ -7,7 +7,7 @@ import numpy as np
 
 from hatsumimi.tagging.model import Model, Reading
 from hatsumimi.text.batching import batches
-from hatsumimi.text.morphemes import Morphemes
+from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.native import Array
 
 
@@ -27,9 +27,13 @@ class Tagged(NamedTuple):
 
 def read_all(model: Model, texts: Sequence[str]) -> Tagged:
     parts = [(offset, model.read(batch)) for _, offset, batch in batches(texts)] or [(0, model.read([]))]
-    tokens, shifts = join([(offset, reading.morphemes) for offset, reading in parts])
+    tokens, shifts = _join([(offset, reading.morphemes) for offset, reading in parts])
     columns = zip(*(_columns(reading, shift) for (_, reading), shift in zip(parts, shifts, strict=True)), strict=True)
     return Tagged(tokens, *map(np.concatenate, columns))
+
+
+def analyse_all(texts: Sequence[str]) -> Morphemes:
+    return _join([(offset, analyse(batch)) for _, offset, batch in batches(texts)] or [(0, analyse([]))])[0]
 
 
 def _columns(reading: Reading, shift: int) -> tuple[Array, ...]:
@@ -43,7 +47,7 @@ def _columns(reading: Reading, shift: int) -> tuple[Array, ...]:
     )
 
 
-def join(parts: Sequence[tuple[int, Morphemes]]) -> tuple[Morphemes, list[int]]:
+def _join(parts: Sequence[tuple[int, Morphemes]]) -> tuple[Morphemes, list[int]]:
     """From batches with their offsets in a long text; also gives where each batch's tokens start."""
     shifted, shifts = [], []
     chars = tokens = 0

@@ -52,7 +52,7 @@ class Reporter:
         """Also logs the posts `to_keep`. The log forgets as it grows, so it is kept in step with the reports."""
         waiting = [(int(serials[text]), posts[text]) for text in reversed(to_keep.tolist())]
         values = np.column_stack([*verdicts.features.values()]).round(4).tolist()
-        categories = leading_categories(verdicts.cases.history, self._model.categories.index(OTHER)).tolist()
+        categories = self.leading(verdicts.cases.history).tolist()
         reports = []
         for row, (history, use) in enumerate(zip(*verdicts.cases, strict=True)):
             text = int(use["text"])
@@ -68,6 +68,12 @@ class Reporter:
         for entry in reversed(waiting):
             self._log.add(*entry)
         return reports
+
+    def leading(self, histories: Array) -> Array:
+        """The category with most votes from all of a candidate's mentions; -1 if all say `other`."""
+        votes = histories["votes"] * (histories["categories"] != self._model.categories.index(OTHER))
+        leading = np.take_along_axis(histories["categories"], votes.argmax(axis=1)[:, None], axis=1)[:, 0]
+        return np.where(votes.any(axis=1), leading, -1)
 
     def _new_name(self, history: Any, use: Any, post: Post, category: int) -> NewName:
         earlier = sorted(zip(*(history[field].tolist() for field in ("serials", "starts", "ends")), strict=True))
@@ -94,13 +100,6 @@ class Reporter:
             variants=[spelling for spelling in dict.fromkeys(spellings) if spelling != name],
             **describe(name, places)._asdict(),
         )
-
-
-def leading_categories(histories: Array, other: int) -> Array:
-    """The category with most votes from all of a candidate's mentions; -1 if all say `other`."""
-    votes = histories["votes"] * (histories["categories"] != other)
-    leading = np.take_along_axis(histories["categories"], votes.argmax(axis=1)[:, None], axis=1)[:, 0]
-    return np.where(votes.any(axis=1), leading, -1)
 
 
 def evidence_of(post: Post, start: int) -> Evidence:

@@ -25,13 +25,16 @@ class Frequent(NamedTuple):
     period: timedelta = timedelta(days=7)
 
 
+FREQUENT = Frequent()
+
+
 class Settings(NamedTuple):
-    threshold: float = 0.5
-    """The least score to report. A higher one trades recall for precision."""
+    threshold: float | None = None
+    """The least score to report. A higher one trades recall for precision; None is the method's own."""
     warm_up: timedelta | datetime | int | None = None
     """Names count as known if seen in so long from the first post, before this time, or in so many posts."""
     method: Method = Method.DEFAULT
-    frequent: Frequent = Frequent()
+    frequent: Frequent = FREQUENT
 
 
 def parse_duration(text: str) -> timedelta:

@@ -15,6 +15,17 @@ def marked_spans(tokens: Morphemes, traits: Array, sides: cues.Sides) -> Array:
     return np.concatenate([_quoted(tokens, sides), _hashtags(tokens, traits, sides), _latin_runs(tokens, traits)])
 
 
+def stems(tokens: Morphemes, traits: Array, mentions: Array) -> Array:
+    """Each mention up to a number that other Latin words follow."""
+    letter, follower = tokens.chars.take(tokens.start), np.roll(traits, -1)
+    is_hyphen_then_word = (np.roll(letter, -1) == ord("-")) & (np.roll(traits, -2) & t.LATIN > 0)
+    is_spaced_word = (np.roll(tokens.gap, -1) == AFTER_SPACE) & (follower & t.LATIN > 0)
+    ends = np.flatnonzero((traits & t.DIGIT > 0) & (is_hyphen_then_word | is_spaced_word))
+    first, stop = np.append(mentions[:, :2], [[0, 0]], axis=0)[np.searchsorted(mentions[:, 0], ends, "right") - 1].T
+    is_inside = (first < ends) & (ends + 1 < stop) & (traits[first] & t.LATIN > 0)
+    return np.column_stack([first[is_inside], ends[is_inside] + 1])
+
+
 def noun_runs(tokens: Morphemes, traits: Array) -> Array:
     return _runs(traits & (t.NOUN | t.HONOUR) == t.NOUN, tokens.gap == JOINED)
 

@@ -16,7 +16,8 @@ _CUES = len(cues.NAMES)
 _WAYS = 8
 _SENSE_SALT = np.uint64(0x5851F42D4C957F2D)
 _POSTS_A_WITNESS_IS_WORTH = 50_000
-_HOURS_TO_FORGET_AN_AUTHOR = 7 * 24
+_HOURS_OF_A_REPEAT = 7 * 24
+_ONCE_A_NAME = 0.5
 
 POST = np.dtype(
     [
@@ -36,18 +37,20 @@ _HISTORY = [
     ("first_seconds", np.float64),
     ("first_zone", np.int32),
     ("posts", np.int32),
-    ("strength", np.float32),
+    ("carried", np.float32),
 ]
 _SEEDLING = np.dtype([*_HISTORY, ("since", np.float64)], align=True)
 CANDIDATE = np.dtype(
     [
         *_HISTORY,
+        ("strength", np.float32),
         ("best", np.float32),
         ("last", np.int64),
         ("count", np.int32),  # posts in which it stood free of other Latin words
         ("proposed", np.int32),
+        ("flags", np.int32),  # of any of its uses
         ("mentions", np.int32),
-        ("witnesses", np.int32),  # independent posts that proposed it
+        ("witnesses", np.int32),  # independent posts
         ("neighbours_before", np.uint32),  # a bit for each word seen there
         ("neighbours_after", np.uint32),
         ("cues", np.float32, _CUES),  # posts with each
@@ -85,12 +88,12 @@ class Tally:
 
     def keys(self) -> Array:
         keys = self._candidates.rows["key"]
-        return keys[keys != 0]
+        return keys.compress(keys != 0)
 
     def add(self, uses: Array, starts: Array, posts: Array) -> tuple[Array, Array]:
         """Count groups of uses, each one string's in one post with the clearest first, in the order of the posts.
 
-        Gives the groups that proposed a candidate, and the candidate as it stood after each.
+        Gives the groups that speak for a candidate, and the candidate as it stood after each.
         """
         tables = self._candidates.rows, self._candidates.changed, self._seedlings.rows, self._seedlings.changed
         groups, after = np.empty(len(starts), np.int64), np.zeros(len(starts) + 1, CANDIDATE)
@@ -128,7 +131,7 @@ def _slot(candidates: Array, key: np.uint64) -> int:
 
 @helper
 def _begin(history: Any, key: np.uint64, post: Any) -> None:
-    history["key"], history["first"], history["posts"], history["strength"] = key, post["serial"], 0, 0
+    history["key"], history["first"], history["posts"], history["carried"] = key, post["serial"], 0, 0
     history["first_seconds"], history["first_zone"] = post["seconds"], post["zone"]
 
 
@@ -164,23 +167,24 @@ def _vote(candidate: Any, category: int, weight: float) -> None:
 
 
 @subroutine
-def _witness(candidate: Any, use: Any, post: Any) -> None:
-    """Take a post as a witness, unless it repeats the wording or the author of an earlier one."""
+def _witness(candidate: Any, use: Any, post: Any) -> bool:
+    """Take a post as a witness, unless it is a near copy of one, or within a week has its author or its phrase."""
     context = np.uint32(use["before"] ^ use["after"] >> 3) if use["before"] or use["after"] else np.uint32(0)
     for place in range(min(candidate["witnesses"], WITNESSES)):
-        is_recent = post["hour"] - candidate["witness_hours"][place] < _HOURS_TO_FORGET_AN_AUTHOR
-        if (
-            (context and candidate["contexts"][place] == context)
-            or (post["author"] and candidate["authors"][place] == post["author"] and is_recent)
-            or are_alike(candidate["sketches"][place], post["sketch"])
+        is_recent = post["hour"] - candidate["witness_hours"][place] < _HOURS_OF_A_REPEAT
+        has_its_author = post["author"] != 0 and candidate["authors"][place] == post["author"]
+        has_its_phrase = context != 0 and candidate["contexts"][place] == context
+        if (is_recent and (has_its_author or has_its_phrase)) or are_alike(
+            candidate["sketches"][place], post["sketch"]
         ):
-            return
+            return False
     place = candidate["witnesses"] % WITNESSES
     candidate["witnesses"] += 1
     candidate["serials"][place], candidate["sketches"][place] = post["serial"], post["sketch"]
     candidate["contexts"][place], candidate["authors"][place] = context, post["author"]
     candidate["witness_hours"][place] = post["hour"]
     candidate["starts"][place], candidate["ends"][place] = use["start"], use["end"]
+    return True
 
 
 @subroutine
@@ -198,15 +202,15 @@ def _count(candidate: Any, uses: Array, start: int, stop: int, post: Any) -> Non
     candidate["posts"] += 1
     candidate["last"] = post["serial"]
     candidate["strength"] += clearest["strength"]
+    candidate["carried"] += clearest["carried"]
     candidate["best"] = max(candidate["best"], clearest["strength"])
     candidate["neighbours_before"] |= 1 << (clearest["before"] & 31)
     candidate["neighbours_after"] |= 1 << (clearest["after"] & 31)
     if clearest["flags"] & PROPOSED or not post_cues & cues.GLUED:
         candidate["hours"][candidate["count"] % DATED_POSTS] = post["hour"]
         candidate["count"] += 1
-    if clearest["flags"] & PROPOSED:
-        candidate["proposed"] += 1
-        _witness(candidate, clearest, post)
+    candidate["flags"] |= clearest["flags"]
+    candidate["proposed"] += clearest["flags"] & PROPOSED
 
 
 @kernel
@@ -238,7 +242,7 @@ def _add(
                 place = _seedling(seedlings, key, post, period)
                 if seedlings[place]["posts"] + 1 < burst_posts:
                     seedlings[place]["posts"] += 1
-                    seedlings[place]["strength"] += use["strength"]
+                    seedlings[place]["carried"] += use["carried"]
                     seedlings_changed[place] = True
                     continue
             candidates[slot] = after[len(after) - 1]
@@ -246,11 +250,12 @@ def _add(
             if place >= 0:
                 seedling, seedlings_changed[place] = seedlings[place], True
                 candidate["first"], candidate["first_seconds"] = seedling["first"], seedling["first_seconds"]
-                candidate["first_zone"], candidate["strength"] = seedling["first_zone"], seedling["strength"]
+                candidate["first_zone"], candidate["carried"] = seedling["first_zone"], seedling["carried"]
                 candidate["posts"] = candidate["count"] = candidate["proposed"] = seedling["posts"]
         _count(candidate, uses, starts[group], starts[group + 1], post)
         changed[slot] = True
-        if use["flags"] & PROPOSED:
+        is_witness = _witness(candidate, use, post)
+        if use["flags"] & PROPOSED or (is_witness and candidate["best"] >= _ONCE_A_NAME):
             groups[count], after[count] = group, candidates[slot]
             count += 1
     return count

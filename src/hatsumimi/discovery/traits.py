@@ -5,21 +5,23 @@ from importlib.resources import files
 
 import numpy as np
 
+from hatsumimi.discovery.vocabulary import NAME, UNHEARD, Vocabulary
 from hatsumimi.rules import default_rules
 from hatsumimi.tagging.gazetteer import Gazetteer, prefix_filter
 from hatsumimi.text import characters, pos
 from hatsumimi.text.keys import name_keys
-from hatsumimi.text.morphemes import Morphemes
+from hatsumimi.text.morphemes import JOINED, Morphemes
 from hatsumimi.text.native import Array
 from hatsumimi.text.table import Table
 
 # From the cue words. A word of several tokens marks them all.
-NEW, LAUNCH, DEBUT, NAMING, AGED, HONOUR, LEGAL, DATE, HYPERNYM = (1 << bit for bit in range(9))
+NEW, LAUNCH, DEBUT, NAMING, AGED, HONOUR, LEGAL, DATE, ALIAS, HYPERNYM = (1 << bit for bit in range(10))
 # From the token's first character.
-SYMBOL, KANJI, HIRAGANA, KATAKANA, UPPER, LOWER, DIGIT, FOREIGN = (1 << bit for bit in range(9, 17))
+SYMBOL, KANJI, HIRAGANA, KATAKANA, UPPER, LOWER, DIGIT = (1 << bit for bit in range(10, 17))
 # From its part of speech.
 NOUN, PROPER, VERBAL, SUFFIX, NUMBER, COUNTER, PARTICLE, PREDICATE, PAUSE, BRACKET = (1 << bit for bit in range(17, 27))
-CONTENT, RARE, GARBLED = (1 << bit for bit in range(27, 30))
+# From the vocabulary.
+CONTENT, RARE, FAMOUS, GARBLED = (1 << bit for bit in range(27, 31))
 LATIN = UPPER | LOWER
 
 _WORD_KINDS = {
@@ -31,8 +33,9 @@ _WORD_KINDS = {
     "honour": HONOUR,
     "legal": LEGAL,
     "date": DATE,
+    "alias": ALIAS,
 }
-_SCRIPTS = np.array([SYMBOL, 0, KANJI, HIRAGANA, KATAKANA, UPPER, LOWER, DIGIT, FOREIGN], np.uint32)
+_SCRIPTS = np.array([SYMBOL, 0, KANJI, HIRAGANA, KATAKANA, UPPER, LOWER, DIGIT, 0], np.uint32)
 _COUNTER_POS, _ADVERBIAL_NOUN_POS = 53, 67
 _PLACEHOLDERS = "〓\ufffd"
 
@@ -53,7 +56,8 @@ def _traits_of_pos() -> Array:
 
 
 class TraitReader:
-    def __init__(self) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
         words: dict[str, int] = defaultdict(int)
         for line in files("hatsumimi").joinpath("data/cues.tsv").read_text("utf-8").splitlines():
             word, kind = line.split("\t")
@@ -66,14 +70,17 @@ class TraitReader:
         self._of_character = _SCRIPTS[characters.characters().script]
         self._of_character[[ord(character) for character in _PLACEHOLDERS]] |= GARBLED
 
-    def __call__(self, tokens: Morphemes, is_rare: Array) -> Array:
+    def __call__(self, tokens: Morphemes) -> Array:
         traits = self._of_pos.take(tokens.pos) | self._of_character.take(tokens.chars.take(tokens.start), mode="clip")
         first, stop, kinds = self._words.matches(tokens).T
         for marked in (first, stop - 1):
             np.bitwise_or.at(traits, marked, kinds.astype(np.uint32))
+        is_dot = tokens.chars.take(tokens.start) == ord(".")
+        traits[1:] |= (is_dot[1:] & is_dot[:-1] & (tokens.gap[1:] == JOINED)) * np.uint32(GARBLED)
         traits |= (traits & (SYMBOL | DIGIT | NUMBER | COUNTER | DATE | PARTICLE) == 0) * np.uint32(CONTENT)
-        traits |= (is_rare & (traits & CONTENT > 0)) * np.uint32(RARE)
-        return traits
+        is_noun = traits & (CONTENT | NOUN) == CONTENT | NOUN
+        kinds = self._vocabulary.of_tokens(tokens, is_noun, is_noun & (traits & KATAKANA > 0))
+        return np.asarray(traits | (kinds == UNHEARD) * np.uint32(RARE) | (kinds == NAME) * np.uint32(FAMOUS))
 
 
 def any_within(traits: Array, first: Array, stop: Array) -> Array:

@@ -18,6 +18,8 @@ NEW_SENSE = 4
 """A known string in a category that the dictionary lacks for it."""
 ORDINARY = 8
 """The string is also a common word or phrase."""
+STEM = 16
+"""A longer name up to its version number, as `Zenilog 2.5` is in `Zenilog 2.5 Pro`."""
 
 NO_CATEGORY = -1
 _CONTEXT_TOKENS = 4
@@ -40,7 +42,8 @@ USE = np.dtype(
         ("before", np.uint32),  # hashes of the words on each side
         ("after", np.uint32),
         ("strength", np.float32),  # the span finder's probability; summed over a candidate's posts
-        ("margin", np.float32),  # the paper's configuration only
+        ("margin", np.float32),  # the paper's SVM: this use's sum, and what it adds to the sums of later ones
+        ("carried", np.float32),
         ("category", np.int32),
         ("vote", np.float32),
     ],
@@ -91,7 +94,7 @@ class Text(NamedTuple):
             hashes = (hashes ^ tokens.key.take(token, mode="wrap") * in_line) * _SPREAD
             if not distance:
                 nearest = hashes >> 59
-        return hashes >> 37 << 5 | nearest
+        return np.asarray(hashes >> 37 << 5 | nearest)
 
 
 class Observations(NamedTuple):

@@ -11,14 +11,13 @@ from threading import Lock
 from time import monotonic
 from typing import Any, Self
 
-import numpy as np
 from msgspec.structs import replace
 
-from hatsumimi.discovery.copies import RecentTexts, is_repost
+from hatsumimi.discovery.copies import RecentTexts, are_fresh
 from hatsumimi.discovery.detector import Detector
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.methods import judge_for, observer_for
-from hatsumimi.discovery.settings import Frequent, Method, Settings, parse_warm_up
+from hatsumimi.discovery.settings import FREQUENT, Frequent, Method, Settings, parse_warm_up
 from hatsumimi.discovery.uses import Observations
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import KnowledgeBase
@@ -34,7 +33,6 @@ StrPath = str | PathLike[str]
 PostLike = Post | str | Mapping[str, Any]
 """A post, its text alone, or a mapping with `text` and any of `id`, `time`, `author` and `url`."""
 
-_DEFAULT = Settings()
 CHECKPOINT_SECONDS = 3.0
 _CHECKPOINT_POSTS = 50_000
 _POSTS_AT_A_TIME = 500
@@ -54,12 +52,12 @@ class Discoverer:
         builtin: bool = True,
         db: StrPath | None = None,
         model: StrPath | None = None,
-        threshold: float = _DEFAULT.threshold,
+        threshold: float | None = None,
         warm_up: str | timedelta | datetime | int | None = None,
         method: Method | str = Method.DEFAULT,
-        frequent: Frequent = _DEFAULT.frequent,
+        frequent: Frequent = FREQUENT,
     ) -> None:
-        if not 0 <= threshold <= 1:
+        if threshold is not None and not 0 <= threshold <= 1:
             raise HatsumimiError(f"the threshold {threshold} is not a probability; give one from 0 to 1")
         if isinstance(warm_up, datetime):
             warm_up = _with_zone(warm_up)
@@ -135,7 +133,9 @@ class Discoverer:
         self._is_whole = False
         if self._recorder:
             self._recorder.catch_up()
-        step = self._detector.step(batch.posts, seen, self._are_fresh(batch, seen))
+        is_fresh, skipped = are_fresh(_texts(batch), seen.digests, self._seen_texts.first_sight)
+        batch.skipped += skipped
+        step = self._detector.step(batch.posts, seen, is_fresh)
         self._detector.log.delete(batch.deletions)
         if self._recorder:
             self._recorder.add(batch, step)
@@ -150,15 +150,6 @@ class Discoverer:
         news = self._recorder.commit()
         self._is_whole = True
         return news
-
-    def _are_fresh(self, batch: Batch, seen: Observations) -> np.ndarray[Any, Any]:
-        is_fresh = np.array([not is_repost(post.text) for post in batch.posts], np.bool_)
-        batch.skipped["repost"] += int((~is_fresh).sum())
-        # A post with no words has the digest 0, and is no copy of another.
-        has_words = is_fresh & (seen.digests != 0)
-        is_fresh[has_words] = self._seen_texts.first_sight(seen.digests[has_words].tolist())
-        batch.skipped["copy"] += int((has_words & ~is_fresh).sum())
-        return is_fresh
 
     def _post_of(self, given: PostLike) -> Post:
         self._posts += 1

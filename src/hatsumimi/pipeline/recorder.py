@@ -16,7 +16,7 @@ from hatsumimi.discovery.feedback import Feedback, Grounds, Lesson
 from hatsumimi.discovery.reports import Report, evidence_of
 from hatsumimi.discovery.tally import DATED_POSTS
 from hatsumimi.discovery.uses import NO_CATEGORY, PROPOSED
-from hatsumimi.kb import Checkpoint, Found, KnowledgeBase, Sighting
+from hatsumimi.kb import Checkpoint, Decision, Found, KnowledgeBase, Sighting
 from hatsumimi.kb.checkpoints import FIRST_EVIDENCE, LATEST_EVIDENCE
 from hatsumimi.kb.spellings import storable
 from hatsumimi.kb.trend import day_of
@@ -35,6 +35,8 @@ class Recorder:
 
     def __init__(self, kb: KnowledgeBase, detector: Detector, model: Model) -> None:
         self._kb, self._detector, self._model = kb, detector, model
+        self._keys = model.categories.keys
+        self._decided: set[str] = set()
         self._pending = Checkpoint()
         self._pending_digests: set[int] = set()
         self._categories: dict[str, str] = {}
@@ -52,7 +54,9 @@ class Recorder:
                 self._titles = name_keys(self._kb.known_keys())
             statuses = self._kb.keys()
             self._categories = {fold(name): categories[0] for name, categories in self._kb.names().items()}
-            self._detector.feedback = Feedback(self._lessons())
+            decisions = self._kb.decisions()
+        self._detector.feedback = Feedback([_lesson(decision) for decision in decisions if decision.features])
+        self._decided = {key for key in statuses if statuses[key] != "found"} | {fold(d.name) for d in decisions}
         keys, is_rejected = name_keys([*statuses]), np.array([s == "rejected" for s in statuses.values()], np.bool_)
         self._detector.know(counted=keys[~is_rejected], silent=np.concatenate([keys[is_rejected], self._titles]))
         self._changes = changes.decisions, changes.titles
@@ -79,18 +83,6 @@ class Recorder:
         self._pending, self._pending_digests, self.is_pending = Checkpoint(), set(), False
         return news
 
-    def _lessons(self) -> list[Lesson]:
-        return [
-            Lesson(
-                msgspec.msgpack.decode(decision.features, type=Grounds),
-                decision.status != "rejected" and fold(decision.name) == fold(decision.reported_name),
-                decision.reported_category,
-                decision.category,
-            )
-            for decision in self._kb.decisions()
-            if decision.features
-        ]
-
     def _found(self, report: Report) -> Found:
         name = report.new_name
         self._categories[fold(name.name)] = name.category
@@ -102,29 +94,34 @@ class Recorder:
         return Found(name, msgspec.msgpack.encode(grounds), dict(days))
 
     def _add_sightings(self, posts: Sequence[Post], step: Step) -> None:
-        uses = _clearest_by_name(step.sightings)
-        is_proposed = uses["flags"] & PROPOSED > 0
-        uses = uses.compress(is_proposed | (uses["cues"] & cues.GLUED == 0))
-        names = [posts[text].text[start:end] for text, start, end in uses[["text", "start", "end"]].tolist()]
-        keys = self._model.categories.keys
-        columns = uses["text"], uses["start"], uses["end"], uses["category"], uses["cues"] & cues.GLOSSED
-        rows = zip(names, self._are_ordinary(uses, names).tolist(), *(c.tolist() for c in columns), strict=True)
-        for name, is_ordinary, text, start, end, category, is_glossed in rows:
-            post, key = posts[text], fold(name)
+        rows = _one_for_each_post(step.sightings)
+        uses, favoured = step.sightings.take(rows), step.categories[rows].tolist()
+        places = uses[["text", "start", "end", "category", "cues"]].tolist()
+        names = [posts[text].text[start:end] for text, start, end, _, _ in places]
+        are_ordinary = self._are_ordinary(uses, names).tolist()
+        for name, place, is_ordinary, category in zip(names, places, are_ordinary, favoured, strict=True):
+            key = fold(name)
             sighting = self._pending.sightings.get(key) or self._pending.sightings.setdefault(key, Sighting())
             if is_ordinary:
                 sighting.ordinary_count += 1
                 continue
-            sense = keys[category] if category != NO_CATEGORY and keys[category] != OTHER else self._categories.get(key)
-            day = day_of(post.time), sense or OTHER
-            sighting.days[day] = sighting.days.get(day, 0) + 1
-            if name not in sighting.variants:
-                sighting.variants.append(name)
-            if len(sighting.evidence) == FIRST_EVIDENCE + LATEST_EVIDENCE:
-                del sighting.evidence[FIRST_EVIDENCE]
-            sighting.evidence.append(evidence_of(post, start))
-            if is_glossed and not sighting.reading:
-                sighting.reading, sighting.reading_source = reading_at(name, place_at(post.text, start, end)), "seen"
+            if category >= 0 and key not in self._decided and self._detector.feedback.trusts(self._keys[category]):
+                sighting.category = self._categories[key] = self._keys[category]
+            self._count(sighting, name, self._categories.get(key, OTHER), posts[place[0]], *place[1:])
+
+    def _count(
+        self, sighting: Sighting, name: str, usual: str, post: Post, start: int, end: int, category: int, its_cues: int
+    ) -> None:
+        sense = usual if category == NO_CATEGORY or self._keys[category] == OTHER else self._keys[category]
+        day = day_of(post.time), sense
+        sighting.days[day] = sighting.days.get(day, 0) + 1
+        if name not in sighting.variants:
+            sighting.variants.append(name)
+        if len(sighting.evidence) == FIRST_EVIDENCE + LATEST_EVIDENCE:
+            del sighting.evidence[FIRST_EVIDENCE]
+        sighting.evidence.append(evidence_of(post, start))
+        if its_cues & cues.GLOSSED and not sighting.reading:
+            sighting.reading, sighting.reading_source = reading_at(name, place_at(post.text, start, end)), "seen"
 
     def _are_ordinary(self, uses: Array, names: Sequence[str]) -> Array:
         """Where a string that could be plain Japanese stands with nothing to mark it as a name."""
@@ -134,11 +131,20 @@ class Recorder:
         return np.asarray(~is_marked & (is_phrase | self._model.is_ordinary(names)))
 
 
-def _clearest_by_name(uses: Array) -> Array:
-    """One row for each post and name, though a post may use a string in its new sense and in an old one."""
-    order = np.lexsort((-(uses["flags"] & PROPOSED), uses["key"], uses["text"]))
+def _lesson(decision: Decision) -> Lesson:
+    """A name whose boundary had to be mended was no name as it was reported."""
+    is_name = decision.status != "rejected" and fold(decision.name) == fold(decision.reported_name)
+    grounds = msgspec.msgpack.decode(decision.features, type=Grounds)
+    return Lesson(grounds, is_name, decision.reported_category, decision.category)
+
+
+def _one_for_each_post(uses: Array) -> Array:
+    """The rows to count: none inside a longer Latin name, and one where a post has both a new sense and an old."""
+    is_proposed = uses["flags"] & PROPOSED > 0
+    order = np.lexsort((~is_proposed, uses["key"], uses["text"]))
+    order = order[(is_proposed | (uses["cues"] & cues.GLUED == 0))[order]]
     keys, texts = uses["key"][order], uses["text"][order]
-    return uses.take(order[np.append(True, (keys[1:] != keys[:-1]) | (texts[1:] != texts[:-1]))[: len(order)]])
+    return order.compress(np.append(True, (keys[1:] != keys[:-1]) | (texts[1:] != texts[:-1]))[: len(order)])
 
 
 def _day_of_hour(hour: int) -> date:

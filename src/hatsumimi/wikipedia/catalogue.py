@@ -49,6 +49,10 @@ class Catalogue:
             title = self._redirects[title]
         return ""
 
+    def redirects(self) -> dict[str, str]:
+        """Every title that is no article, resolved."""
+        return {title: self.resolve(title) for title in self._redirects if title not in self.articles}
+
     def hypernyms(self, title: str) -> Hypernyms:
         title = self.resolve(title)
         return (*self.articles.get(title, ()), *_kind_in_qualifier(title), *self._listed.get(fold(title), ()))

@@ -1,0 +1,78 @@
+"""Training both detectors from a stream and two title lists."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from hatsumimi.discovery import judge, paper
+from hatsumimi.discovery.copies import RecentTexts, are_fresh
+from hatsumimi.discovery.detector import Detector
+from hatsumimi.discovery.features import Cases, features_of
+from hatsumimi.discovery.feedback import fit_shift
+from hatsumimi.discovery.judge import DefaultJudge, Weights
+from hatsumimi.discovery.key_set import KeySet
+from hatsumimi.discovery.known import Known, keys_of_list
+from hatsumimi.discovery.nearest_title import NearestTitle
+from hatsumimi.discovery.observer import Observer
+from hatsumimi.discovery.settings import Frequent, Settings
+from hatsumimi.discovery.uses import NEW_SENSE
+from hatsumimi.tagging.model import Model
+from hatsumimi.text.native import Array
+from hatsumimi.training.detector_examples import Stream, Titles, chunks, labelled_names
+from hatsumimi.training.detector_svm import gather_uses, train_svm
+
+_STIFFNESS = 5.0
+_EARLY_POSTS = 12
+_MOST_CASES = 400_000
+
+
+def train_detectors(stream: Stream, titles: Titles, model: Model, frequent: Frequent, seed: int) -> dict[str, Any]:
+    """The paper's SVM from scratch, and the model's default detector adjusted to this stream."""
+    names = labelled_names(stream, titles, frequent, seed)
+    svm = train_svm(gather_uses(stream, names, NearestTitle([titles.known]), frequent), seed)
+
+    weights, added = model.folder.part(judge.PART, Weights), KeySet(keys_of_list(titles.added))
+    early: list[Cases] = []
+    recurring = KeySet()
+    for cases in replay(stream, model, Known.build([titles.known], builtin=False)):
+        recurring.add(cases.use["key"][cases.history["witnesses"] >= frequent.min_count])
+        if sum(len(kept.use) for kept in early) < _MOST_CASES:
+            early.append(cases.take(np.flatnonzero(is_early(cases))))
+    # A string that came up so often and still got no title is taken for no name.
+    cases = labelled_cases(early, lambda keys: added.has(keys) | recurring.has(keys))
+    weights = adjust(weights, cases, added.has(cases.use["key"]), model, balanced=True)
+    return {paper.PART: svm, judge.PART: weights}
+
+
+def replay(stream: Stream, model: Model, known: Known) -> Iterator[Cases]:
+    """Every candidate that is ripe for the default judge, as it stands after each post."""
+    silent = DefaultJudge(Weights(np.zeros(0, np.str_), np.zeros(0)), model.categories)
+    observer, detector, seen_texts = Observer(model, known), Detector(model, silent, Settings(1.0), {}), RecentTexts()
+    for posts in chunks(stream):
+        texts = [post.text for post in posts]
+        seen = observer(texts)
+        cases = detector.step(posts, seen, are_fresh(texts, seen.digests, seen_texts.first_sight)[0]).cases
+        yield cases.take(np.flatnonzero(silent.is_ripe(cases) & (cases.use["flags"] & NEW_SENSE == 0)))
+
+
+def is_early(cases: Cases) -> Array:
+    """A report is made in a candidate's first posts, so those are the ones to learn from."""
+    return np.asarray(cases.history["posts"] <= _EARLY_POSTS)
+
+
+def labelled_cases(batches: Sequence[Cases], is_labelled: Callable[[Array], Array]) -> Cases:
+    kept = [cases.take(np.flatnonzero(is_labelled(cases.use["key"]))) for cases in batches]
+    return Cases(*map(np.concatenate, zip(*kept, strict=True)))
+
+
+def adjust(start: Weights, cases: Cases, is_name: Array, model: Model, *, balanced: bool = False) -> Weights:
+    """Logistic regression, held near the starting weights where the cases say little. Each string weighs 1."""
+    features, prior = features_of(cases, model.categories), start.as_dict()
+    matrix, values = np.column_stack([*features.values()]), np.array([prior.get(name, 0.0) for name in features])
+    _, string, cases_of_string = np.unique(cases.use["key"], return_inverse=True, return_counts=True)
+    weights = 1 / cases_of_string[string]
+    if balanced:
+        totals = np.bincount(is_name, weights, minlength=2)
+        weights *= totals.min() / totals[is_name.astype(np.int64)]
+    return Weights(np.array([*features]), values + fit_shift(matrix, matrix @ values, is_name, _STIFFNESS, weights))
