@@ -1,6 +1,6 @@
 """A model whose names keep up with a knowledge base that is being written."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 from pathlib import Path
 from threading import Lock
@@ -14,13 +14,21 @@ if TYPE_CHECKING:
 
 REFRESH_SECONDS = 10.0
 
+Names = Mapping[str, Sequence[str]]
+
+
+def names_in(db: Path) -> Names:
+    with hatsumimi.KnowledgeBase.open(db) as kb:
+        return kb.names()
+
 
 class CurrentModel:
-    """Call it for the model. Safe to share between threads."""
+    """Call it for the model. Safe to share between threads. A machine without the file gets its `names_in`."""
 
-    def __init__(self, folder: Path | None, db: Path | None) -> None:
-        self._model = self._bare = hatsumimi.load(folder)
-        self._db = db
+    def __init__(self, folder: Path | None, db: Path | Names | None) -> None:
+        self._bare = hatsumimi.Model() if folder is None else hatsumimi.Model(folder)
+        self._model = self._bare.with_names(db) if isinstance(db, Mapping) else self._bare
+        self._db = None if isinstance(db, Mapping) else db
         self._changes: object = None
         self._lock = Lock()
         self._refresh()

@@ -3,6 +3,8 @@
 import itertools
 import operator
 import os
+import subprocess
+import sys
 import threading
 from functools import partial
 
@@ -10,16 +12,19 @@ import pytest
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.runners import InProcess, map_paired
+from hatsumimi.runners.cluster import Cluster
 from hatsumimi.runners.processes import Processes
 
 # Stages come from the standard library, since a spawned process cannot import a test module.
 DOUBLING = partial(partial, operator.mul, 2)
 CALLING = partial(partial, operator.call)
 
+RUNNERS = {"one": InProcess(), "pool": Processes(2, backlog=1), "pool-if-busy": Processes(2)}
 
-@pytest.fixture(params=[InProcess(), Processes(2, backlog=1), Processes(2)], ids=["one", "pool", "pool-if-busy"])
+
+@pytest.fixture(params=[*RUNNERS, "ray"])
 def runner(request):
-    return request.param
+    return RUNNERS.get(request.param) or Cluster(request.getfixturevalue("two_nodes").address)
 
 
 def test_results_keep_their_order_and_their_items(runner):
@@ -72,3 +77,15 @@ def test_only_a_large_input_starts_processes():
 def test_a_dead_worker_is_one_line():
     with pytest.raises(HatsumimiError, match="fewer --jobs"):
         list(Processes(2, backlog=1).map(CALLING, [partial(os._exit, 1)]))
+
+
+def test_a_worker_that_dies_as_it_starts_does_not_block_a_large_stage(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "import functools, operator, os\n"
+        "from hatsumimi.runners.processes import Processes\n"
+        "if __name__ != '__main__':\n"
+        "    os._exit(1)\n"
+        "stage = functools.partial(functools.partial, operator.getitem, bytes(7_000_000))\n"
+        "list(Processes(2, backlog=1).map(stage, range(9)))\n"
+    )
+    assert b"a worker process died" in subprocess.run([sys.executable, script], capture_output=True, timeout=60).stderr

@@ -1,5 +1,7 @@
 """The `hatsumimi` command. Each subcommand has its own module, which imports heavy things only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -9,6 +11,7 @@ from typing import Annotated
 import typer
 
 from hatsumimi.cli import classify, discover, eval, export, grep, kb, rules, serve, tag, train
+from hatsumimi.cli.options import RayCommand
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
 
@@ -19,13 +22,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command()(discover.discover)
-app.command()(tag.tag)
+app.command(cls=RayCommand)(discover.discover)
+app.command(cls=RayCommand)(tag.tag)
 app.command()(classify.classify)
 app.command()(grep.grep)
 app.command()(export.export)
 app.command()(serve.serve)
-app.command()(train.train)
+app.command(cls=RayCommand)(train.train)
 app.command()(rules.rules)
 app.command("eval")(eval.evaluate)
 app.add_typer(kb.app, name="kb")
@@ -46,8 +49,16 @@ def _options(
     """Find new names in Japanese text, say what each means in its sentence, and export dictionaries."""
 
 
+def _collect_garbage_seldom() -> None:
+    """Searching Numba's many objects for cycles, as it is imported and again at exit, is a fifth of a short run."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and end with SystemExit. A fault that the user can mend is one line on standard error."""
+    if arguments is None:
+        _collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

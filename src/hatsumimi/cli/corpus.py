@@ -62,6 +62,7 @@ def open_corpus(
     work: Path | None,
     jobs: int,
     how: "ReadOptions",
+    ray: str | None = None,
 ) -> Iterator["Corpus"]:
     """The small files are read first, so that a slip in one costs no time."""
     from hatsumimi.categories import default_categories
@@ -77,7 +78,7 @@ def open_corpus(
     listed = read_hypernym_lists(hypernym_lists or ())
     with ExitStack() as stack:
         folder = work or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hatsumimi-")))
-        workspace = Workspace(folder, runner_for(jobs), PROGRESS)
+        workspace = Workspace(folder, runner_for(jobs, ray), PROGRESS)
         workspace.extract(dump_files(dumps or ()), texts or (), how)
         corpus = Corpus(workspace, rules, categories, listed)
         if dumps:

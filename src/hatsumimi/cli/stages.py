@@ -42,9 +42,10 @@ def results_of(
     make_stage: MakeStage[Item, Result],
     payload: Callable[[Batch], Item],
     jobs: int,
+    ray: str | None = None,
 ) -> Iterator[Result]:
     """The stage's result for each batch, in order."""
-    for batch, result in map_paired(runner_for(jobs), make_stage, in_order(sources), payload):
+    for batch, result in map_paired(runner_for(jobs, ray), make_stage, in_order(sources), payload):
         reading.count(batch)
         yield result
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,8 +10,10 @@ from typer import Option
 
 from hatsumimi.cli import options
 from hatsumimi.cli.output import Column, Format, Highlighted, Output
+from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
+    from hatsumimi.current_model import Names
     from hatsumimi.records import Tagged
     from hatsumimi.sources import Batch
 
@@ -25,6 +28,7 @@ _COLUMNS = (
 )
 _WHOLE_TEXT_CHARS = 2000
 """CSV repeats a post for each mention, so of a longer one it gives only the neighbourhood."""
+_ROWS_AT_A_TIME = 10_000
 
 Texts = tuple[list[str | int | None], list[str]]
 
@@ -36,6 +40,7 @@ def tag(
     db: options.DbOption = None,
     model: options.ModelOption = None,
     jobs: options.JobsOption = 1,
+    ray: options.RayOption = None,
     follow: options.FollowOption = False,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
@@ -44,15 +49,19 @@ def tag(
     """Find every name in each post, and say what kind of thing it is."""
     from hatsumimi.cli.reading import Reading
     from hatsumimi.cli.stages import results_of, sources_for, write_results
+    from hatsumimi.current_model import names_in
     from hatsumimi.records import Post
     from hatsumimi.sources import ReadOptions
 
+    if ray and db and follow:
+        raise HatsumimiError("Ray's workers cannot follow a knowledge base; use --jobs with --follow and --db")
     how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, follow=follow)
     sources = sources_for(files, None if text is None else Post(text, 1), how)
     output = Output(format, _COLUMNS)
+    make_stage = partial(TagStage, model, names_in(db) if db and ray else db, output)
     with Reading(sources) as reading:
-        results = results_of(sources, reading, partial(TagStage, model, db, output), texts_of, jobs)
-        write_results(results, reading, output, "mentions")
+        results = results_of(sources, reading, make_stage, texts_of, jobs, ray)
+        write_results(_encoded(results, output), reading, output, "mentions")
 
 
 def texts_of(batch: "Batch") -> Texts:
@@ -62,26 +71,41 @@ def texts_of(batch: "Batch") -> Texts:
 class TagStage:
     """From ids and texts to encoded results and the number of mentions."""
 
-    def __init__(self, folder: Path | None, db: Path | None, output: Output) -> None:
+    def __init__(self, folder: Path | None, db: "Path | Names | None", output: Output) -> None:
         from hatsumimi.current_model import CurrentModel
 
         self._model = CurrentModel(folder, db)
         self._output = output
 
-    def __call__(self, item: Texts) -> tuple[bytes, int]:
+    def __call__(self, item: Texts) -> "tuple[bytes | list[Tagged], int]":
+        """Rows repeat the text, so results with very many are left for `_encoded` to write a piece at a time."""
         from hatsumimi.records import Tagged
 
         ids, texts = item
         mentions = self._model().tag_many(texts)
-        records = list(map(Tagged, ids, texts, mentions))
-        return self._output.encode(records, self._rows(records)), sum(map(len, mentions))
+        records, count = list(map(Tagged, ids, texts, mentions)), sum(map(len, mentions))
+        if count > _ROWS_AT_A_TIME and self._output.format is not Format.JSONL:
+            return records, count
+        return self._output.encode(records, _rows(records)), count
 
-    def _rows(self, records: "Sequence[Tagged]") -> Iterator[Sequence[object]]:
-        for post in records:
-            if not post.mentions:
-                yield post.id, None, None, None, None, None, Highlighted(post.text, [], around=40)
-            for mention in post.mentions:
-                skip = max(0, mention.start - 100) if len(post.text) > _WHOLE_TEXT_CHARS else 0
-                shown = post.text[skip : mention.end + 100] if len(post.text) > _WHOLE_TEXT_CHARS else post.text
-                context = Highlighted(shown, [(mention.start - skip, mention.end - skip)], around=16)
-                yield post.id, mention.start, mention.end, mention.name, mention.category, mention.score, context
+
+def _encoded(results: "Iterator[tuple[bytes | list[Tagged], int]]", output: Output) -> Iterator[tuple[bytes, int]]:
+    for result, count in results:
+        if isinstance(result, bytes):
+            yield result, count
+            continue
+        rows = _rows(result)
+        while piece := output.encode((), islice(rows, _ROWS_AT_A_TIME)):
+            yield piece, 0
+        yield b"", count
+
+
+def _rows(records: "Sequence[Tagged]") -> Iterator[Sequence[object]]:
+    for post in records:
+        if not post.mentions:
+            yield post.id, None, None, None, None, None, Highlighted(post.text, [], around=40)
+        for mention in post.mentions:
+            skip = max(0, mention.start - 100) if len(post.text) > _WHOLE_TEXT_CHARS else 0
+            shown = post.text[skip : mention.end + 100] if len(post.text) > _WHOLE_TEXT_CHARS else post.text
+            context = Highlighted(shown, [(mention.start - skip, mention.end - skip)], around=16)
+            yield post.id, mention.start, mention.end, mention.name, mention.category, mention.score, context

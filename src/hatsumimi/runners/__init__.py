@@ -12,8 +12,12 @@ __all__ = ["InProcess", "MakeStage", "Runner", "map_paired", "runner_for"]
 Whole = TypeVar("Whole")
 
 
-def runner_for(jobs: int) -> Runner:
-    """A runner on so many processes; 0 means one for each core."""
+def runner_for(jobs: int, ray: str | None = None) -> Runner:
+    """A runner on so many processes, where 0 means one for each core, or on the Ray cluster at an address."""
+    if ray is not None:
+        from hatsumimi.runners.cluster import Cluster
+
+        return Cluster(ray, jobs if jobs > 1 else None)
     jobs = jobs or os.cpu_count() or 1
     if jobs == 1:
         return InProcess()
