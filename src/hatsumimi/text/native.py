@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,6 +20,7 @@ Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 int64 = cast(Callable[[Any], int], np.int64)
 """One integer type for a subroutine's arguments, since Numba compiles it again for each mix of types."""
+_PATIENCE_SECONDS = 60
 
 
 @cache
@@ -36,16 +37,28 @@ def _announce_compiling() -> None:
 class _MachineCode(FunctionCache):  # type: ignore[misc]
     """Numba's cache on disk, but quicker to open, and aware that a kernel holds code from other files."""
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._turn, self._lock_name = ExitStack(), f"{function.__module__}.{function.__name__}.lock"
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first load its whole compiler, which takes half a second and which stored code does not need.
         rtsys.initialize(context)
         stored = self._load_overload(signature, context)
         if stored is None:
-            _announce_compiling()
+            from filelock import FileLock
+
+            # Of workers that start together, one compiles and the others wait for its code.
+            with suppress(OSError):
+                self._turn.enter_context(FileLock(Path(self.cache_path, self._lock_name), _PATIENCE_SECONDS))
+            if (stored := self._load_overload(signature, context)) is None:
+                _announce_compiling()
+            else:
+                self._turn.close()
         return stored
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # a full disk costs only time
+        with self._turn, suppress(OSError):  # a full disk costs only time
             super().save_overload(signature, compiled)
 
     def _index_key(self, signature: Any, generator: Any) -> Any:
