@@ -46,7 +46,8 @@ class NameTagger:
         doc.user_data[_KEY] = [astuple(mention) for mention in mentions]
         # A parse and Sudachi's sub-tokens refer to tokens by position, which a split would shift.
         if self._split_tokens and not doc.has_annotation("DEP") and "sub_tokens" not in doc.user_data:
-            _split_at(doc, sorted({edge for mention in mentions for edge in (mention.start, mention.end)}))
+            crossing = [mention for mention in mentions if doc.char_span(mention.start, mention.end) is None]
+            _split_at(doc, sorted({edge for mention in crossing for edge in (mention.start, mention.end)}))
         likeliest_first = sorted(mentions, key=lambda mention: -mention.score)
         ours = [doc.char_span(m.start, m.end, m.category, alignment_mode="expand") for m in likeliest_first]
         by_rank = {"merge": [*ours, *doc.ents], "keep": [*doc.ents, *ours], "replace": ours}[self._existing]
@@ -67,13 +68,13 @@ def make_component(
 
 
 def _split_at(doc: Doc, offsets: Sequence[int]) -> None:
-    starts, cuts = [token.idx for token in doc] if offsets else [], defaultdict(list)
+    if not offsets:
+        return
+    starts, cuts = [token.idx for token in doc], defaultdict(list)
     for offset in offsets:
         token = doc[bisect_right(starts, offset) - 1]
         if 0 < offset - token.idx < len(token):
             cuts[token.i].append(offset - token.idx)
-    if not cuts:
-        return
     entities = [(span.start_char, span.end_char, span.label, span.kb_id, span.id) for span in doc.ents]
     with doc.retokenize() as retokenizer:
         for position, inside in cuts.items():

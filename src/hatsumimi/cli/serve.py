@@ -11,10 +11,7 @@ from hatsumimi.cli.discover import BuiltinOption, ThresholdOption
 from hatsumimi.cli.filters import NeededDbOption
 from hatsumimi.cli.options import ModelOption
 from hatsumimi.cli.output import note
-from hatsumimi.discovery.settings import Settings
 from hatsumimi.errors import HatsumimiError
-
-_DEFAULT = Settings()
 
 
 def serve(
@@ -31,7 +28,7 @@ def serve(
     model: ModelOption = None,
     known: KnownOption = None,
     builtin: BuiltinOption = True,
-    threshold: ThresholdOption = _DEFAULT.threshold,
+    threshold: ThresholdOption = None,
 ) -> None:
     """Open the review page and the HTTP API."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):

@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from hatsumimi.categories import Category
 from hatsumimi.kb import DayCount, Entry, Filter, KnowledgeBase, Sort, Status, Trend, day_of
 from hatsumimi.records import Evidence
-from hatsumimi.web.filters import CategoriesQuery, Where
+from hatsumimi.web.filters import CategoriesQuery, Day, Where
 from hatsumimi.web.schema import documented
 from hatsumimi.web.service import Served
 from hatsumimi.web.wire import Refusal, answer, blaming
@@ -77,8 +77,8 @@ def show_entry(id: int, service: Served) -> Response:
 @router.get("/trends", **documented(Trends))
 def trends(
     service: Served,
-    first: Annotated[date | None, Query(description="By default, the period is a week.")] = None,
-    last: Annotated[date | None, Query(description="By default, the latest day with a post.")] = None,
+    first: Annotated[Day | None, Query(description="By default, the period is a week.")] = None,
+    last: Annotated[Day | None, Query(description="By default, the latest day with a post.")] = None,
     categories: CategoriesQuery = (),
     limit: Limit = 50,
 ) -> Response:

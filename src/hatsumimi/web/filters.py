@@ -4,9 +4,12 @@ from datetime import date
 from typing import Annotated
 
 from fastapi import Depends, Query
+from pydantic import BeforeValidator
 
 from hatsumimi.kb import Filter, Status
 
+# Left alone, Pydantic would read a number as Unix time.
+Day = Annotated[date, BeforeValidator(date.fromisoformat)]
 CategoriesQuery = Annotated[tuple[str, ...], Query(alias="category", max_length=200, description="Repeats.")]
 
 
@@ -15,8 +18,8 @@ async def _filter(
     categories: CategoriesQuery = (),
     statuses: Annotated[tuple[Status, ...], Query(alias="status", description="Repeats.")] = (),
     min_score: Annotated[float | None, Query(ge=0, le=1)] = None,
-    since: Annotated[date | None, Query(description="Detected or added on this day or later.")] = None,
-    until: date | None = None,
+    since: Annotated[Day | None, Query(description="Detected or added on this day or later.")] = None,
+    until: Day | None = None,
     listed: Annotated[bool | None, Query(description="Whether an imported title list has the name.")] = None,
 ) -> Filter:
     return Filter(

@@ -45,8 +45,8 @@ export const post = async (path, body) => (await request("POST", path, body)).js
 
 let edits = Promise.resolve();
 
-/** Edits go one at a time, so that undo takes them back in order however fast the keys come. */
-export function edit(method, path, body) {
+/** These go one at a time, so that undo takes edits back in order however fast the keys come. */
+export function inTurn(method, path, body) {
   const result = edits.then(async () => (await request(method, path, body)).json());
   edits = result.catch(() => {});
   return result;

@@ -51,7 +51,14 @@ export function button(label, onclick, { key, kind, glyph, ...attributes } = {})
 /** `options` are [value, label] pairs. */
 export function select(label, options, chosen, onchange) {
   const choices = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  return h("select", { "aria-label": label, onchange: (event) => onchange(event.target.value) }, choices);
+  let isByPointer = false;
+  const changed = ({ target }) => {
+    // Or the next shortcut key would choose another option.
+    if (isByPointer) target.blur();
+    onchange(target.value);
+  };
+  const listeners = { onchange: changed, onpointerdown: () => (isByPointer = true), onblur: () => (isByPointer = false) };
+  return h("select", { "aria-label": label, ...listeners }, choices);
 }
 
 export function field(label, control) {

@@ -1,6 +1,6 @@
 // A person's decisions, as keys and as buttons.
 
-import { edit, refreshSummary } from "./api.js";
+import { inTurn, refreshSummary } from "./api.js";
 import { button, debounced, h, toast } from "./dom.js";
 import { editName } from "./editor.js";
 import { pickCategory, pickMergeTarget } from "./pickers.js";
@@ -17,7 +17,7 @@ export function reviewer(page) {
     toast(message, { action: button(t.undo, undo, { key: "U" }) });
     recount();
   };
-  const correct = (entry, changes) => edit("PATCH", `entries/${entry.id}`, changes);
+  const correct = (entry, changes) => inTurn("PATCH", `entries/${entry.id}`, changes);
   const saved = (entry) => {
     if (!entry) return;
     page.changed(entry);
@@ -47,21 +47,21 @@ export function reviewer(page) {
   async function merge(entry) {
     const target = await pickMergeTarget(entry);
     if (!target) return;
-    page.merged(entry, await edit("POST", `entries/${entry.id}/merge`, { into: target.id }));
+    page.merged(entry, await inTurn("POST", `entries/${entry.id}/merge`, { into: target.id }));
     report(t.did.merged(target.name));
   }
 
   async function add() {
     const category = await pickCategory();
     const blank = { name: "", variants: [], evidence: [] };
-    const entry = category && await editName(t.add, blank, (given) => edit("POST", "entries", { ...given, category }));
+    const entry = category && await editName(t.add, blank, (given) => inTurn("POST", "entries", { ...given, category }));
     if (!entry) return;
     page.added(entry);
     report(t.did.saved(entry.name));
   }
 
   async function undo() {
-    const { action, entries } = await edit("POST", "undo");
+    const { action, entries } = await inTurn("POST", "undo");
     toast(action ? t.did.undone(entries[0]?.name ?? "") : t.did.nothing);
     if (action) await page.undone(entries);
     recount();

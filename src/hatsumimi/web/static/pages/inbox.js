@@ -1,7 +1,7 @@
 // The names to review: a list, and beside it (on a phone, inside it) the chosen name's evidence.
 
 import { remember } from "../address.js";
-import { get, refreshSummary, summary } from "../api.js";
+import { inTurn, query, refreshSummary, summary } from "../api.js";
 import { categorySelect, chip } from "../categories.js";
 import { sparkline } from "../charts.js";
 import { button, debounced, fill, h, icon, select } from "../dom.js";
@@ -9,7 +9,7 @@ import { emptyState, evidenceList, facts, heading, highlighted, reasonsOf } from
 import { reviewer } from "../review.js";
 import { formatDay, number, t } from "../strings.js";
 
-const PAGE_SIZE = 50, LOAD_AHEAD = 15;
+const PAGE_SIZE = 50, LOAD_AHEAD = 15, OVERLAP = 10;
 const narrow = matchMedia("(max-width: 900px)");
 const totalOf = (counts) => counts.found + counts.accepted + counts.rejected;
 
@@ -24,6 +24,7 @@ export async function inboxPage({ settings: given }) {
   const list = h("ol.rows");
   const panel = h("aside.panel");
   const footer = h("div.list-end");
+  const moreButton = button(t.more, loadMore);
   const tabs = h("div.segments");
   const matches = h("span.muted");
   const arrivals = h("span");
@@ -34,7 +35,8 @@ export async function inboxPage({ settings: given }) {
   const status = () => (settings.status === "all" ? "" : settings.status);
   const stillMatches = (entry) => [entry.status, ""].includes(status())
     && ["", ...entry.categories].includes(settings.category);
-  const fetchPage = (offset, limit) => get("entries", { ...settings, status: status(), offset, limit });
+  // In turn with the edits, each of which shifts the offsets.
+  const fetchPage = (offset, limit) => inTurn("GET", `entries?${query({ ...settings, status: status(), offset, limit })}`);
 
   function drawRow(entry) {
     if (!rows.has(entry.id)) rows.set(entry.id, h("li", null, h("div")));
@@ -88,7 +90,12 @@ export async function inboxPage({ settings: given }) {
     entries.push(...fresh);
     list.append(...fresh.map(drawRow));
     hasMore = offset + page.entries.length < page.total;
-    fill(footer, hasMore && button(t.more, loadMore), !entries.length && whyEmpty());
+    drawFooter();
+  }
+
+  function drawFooter() {
+    const isDone = settings.status === "found" && !summary.counts.found;
+    fill(footer, hasMore ? moreButton : (isDone || !entries.length) && whyEmpty());
   }
 
   function whyEmpty() {
@@ -101,7 +108,9 @@ export async function inboxPage({ settings: given }) {
 
   async function loadMore() {
     if (!hasMore || loading) return;
-    const search = searches, offset = entries.filter(stillMatches).length, before = entries.length;
+    // Pages overlap, in case someone else has decided on some of the loaded names.
+    const offset = Math.max(0, entries.filter(stillMatches).length - OVERLAP);
+    const search = searches, before = entries.length;
     const page = await (loading = fetchPage(offset, PAGE_SIZE).finally(() => (loading = null)));
     if (search !== searches) return;
     // Names that arrived since the search push the loaded ones down, perhaps by more than a page.
@@ -132,6 +141,7 @@ export async function inboxPage({ settings: given }) {
       fill(tabs.children[at], t.status[key], h("small", null, number(counts[key]))).ariaPressed = key === settings.status;
     });
     fill(arrivals, news > 0 && button(t.arrived(number(news)), () => load(), { kind: "primary" }));
+    drawFooter();
     if (news > 0 && !entries.length) load();
   }
 

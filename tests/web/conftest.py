@@ -1,0 +1,111 @@
+import shutil
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from threading import Thread
+
+import httpx2
+import pytest
+
+from hatsumimi.kb import Checkpoint, Found, KnowledgeBase
+from hatsumimi.records import Evidence, NewName
+
+pytest.importorskip("fastapi", reason="needs the web extra")
+
+from hatsumimi.web.access import Access
+from hatsumimi.web.app import create_app
+from hatsumimi.web.server import listen, server_for, url_of
+from hatsumimi.web.service import Service
+
+NOON = datetime.fromisoformat("2026-04-30T12:00+09:00")
+MARKUP = '<script>document.title="run"</script><img src=x onerror="document.title=1">'
+
+
+def report(name, category, days_ago, text, url=None, count=3):
+    time = NOON - timedelta(days_ago)
+    return Found(
+        NewName(
+            name=name,
+            category=category,
+            score=0.95 - days_ago / 1000,
+            first_seen=time,
+            detected_at=time,
+            count=count,
+            new_sense=False,
+            evidence=[Evidence(name, time, text, url=url)],
+            reasons=["announced"],
+        ),
+        days={(time.date(), category): count - 1, (time.date(), "artwork"): 1},
+    )
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    """Newest first, the entries have the ids 1, 2, 3…"""
+    path = tmp_path_factory.mktemp("template") / "names.db"
+    reports = [
+        report("ゼニログ", "product", 0, f"{MARKUP}新作「ゼニログ」が出た。", "javascript:void(0)", count=30),
+        report("開催決定", "occasion", 1, "今年も開催決定です。"),
+        report("月舟珈琲", "product", 2, "新店の月舟珈琲が開業した。", "https://posts.example/2"),
+        report("見浜ドリーム", "goe", 3, "🎡𠮷野さんと星見浜ドリームパークで遊んだ。"),
+        report("Zenilog", "product", 4, "Zenilogを使い始めた。"),
+        report("<b>Q</b>(+)", "artwork", 5, "新曲「<b>Q</b>(+)」を配信。"),
+        *(report(f"ミナモ{n}号", "vehicle", 10 + n, f"新型のミナモ{n}号が走る。") for n in range(120)),
+    ]
+    with KnowledgeBase.open(path, create=True) as kb:
+        kb.commit(Checkpoint(found=reports))
+    return path
+
+
+@pytest.fixture
+def db(template, tmp_path):
+    return shutil.copy(template, tmp_path / "names.db")
+
+
+@pytest.fixture
+def kb(db):
+    with KnowledgeBase.open(db) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """A real server on a free port of loopback."""
+
+    @contextmanager
+    def serve(db, **access):
+        service = Service(db)
+        with listen("127.0.0.1", 0) as listener:
+            server = server_for(create_app(service, Access(**access)))
+            thread = Thread(target=server.run, args=[[listener]])
+            url = url_of(listener)
+            thread.start()
+            try:
+                yield url
+            finally:
+                server.should_exit = True
+                thread.join()
+                service.stop_discovering()
+
+    return serve
+
+
+@pytest.fixture
+def url(serving, db):
+    with serving(db) as address:
+        yield address
+
+
+@pytest.fixture
+def api(url):
+    with httpx2.Client(base_url=f"{url}api/", timeout=120, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def unchanged_api(serving, template, tmp_path_factory):
+    """One server for the tests whose requests change nothing."""
+    with (
+        serving(shutil.copy(template, tmp_path_factory.mktemp("refusals") / "names.db")) as url,
+        httpx2.Client(base_url=f"{url}api/", timeout=120, trust_env=False) as client,
+    ):
+        yield client
