@@ -177,3 +177,21 @@ def test_on_a_phone_in_japanese_with_a_token(visit, serving, db, kb):
         expect(page.locator("h1")).to_have_text("Export")
         expect(page.locator("body")).to_have_css("background-color", "rgb(246, 244, 239)")
         page.close()
+
+
+def test_an_empty_file_explains_itself_and_takes_a_first_name(visit, serving, tmp_path):
+    with serving(tmp_path / "new.db") as url:
+        page = visit(url)
+        for key, words in {"2": "Nothing rose", "4": "Nothing to export", "1": "hatsumimi discover"}.items():
+            expect(page.locator("main > *")).to_be_visible()
+            press(page, key)
+            expect(page.locator("main")).to_contain_text(words)
+        press(page, "a j Enter n")
+        page.keyboard.type("法人")
+        press(page, "Enter")
+        page.get_by_role("textbox", name="Name").fill("星環堂")
+        press(page, "Enter")
+        expect(page.locator(".heading")).to_contain_text("星環堂corporationAccepted")
+        press(page, "u")
+        expect(page.locator("main")).to_contain_text("No names yet")
+        page.close()

@@ -10,6 +10,7 @@ const SHORTEST_DAYS = 14;
 const SPARE_HUES = [60, 150, 345, 195, 300, 15, 115, 255];
 
 export const dayNumber = (day) => Date.parse(day) / DAY_MS;
+export const japanDayNumber = (time) => Math.floor(dayNumber(time) + 9 / 24);
 export const dayOf = (count) => new Date(count * DAY_MS).toISOString().slice(0, 10);
 
 /** From a name's first post to the knowledge base's latest day. */
@@ -62,7 +63,7 @@ export function senseChart(entry) {
     hues.set(key, [hueOf(key), ...SPARE_HUES].find((hue) => ![...hues.values()].includes(hue)) ?? 90);
   }
   const top = Math.max(2, peak + (peak % 2));
-  const reported = entry.detected_at && Math.floor(dayNumber(entry.detected_at) + 9 / 24);
+  const reported = entry.detected_at && japanDayNumber(entry.detected_at);
   const column = (bin, at) => {
     const parts = senses.filter(([key]) => bin.senses.has(key)).map(([key]) => [key, bin.senses.get(key)]);
     const title = [formatDay(dayOf(bin.first)), ...parts.map(([key, count]) => `${labelOf(key)} ${number(count)}`)];

@@ -67,12 +67,19 @@ export async function pickCategory(entry) {
   return (await pick(t.category, find, show))?.key;
 }
 
+function sharedStart(a, b) {
+  let length = 0;
+  while (length < a.length && a[length].toLowerCase() === b[length]?.toLowerCase()) length += 1;
+  return length;
+}
+
 /** Before anything is typed, it offers the names that start alike. */
 export function pickMergeTarget(entry) {
   const find = async (text) => {
     const search = text || [...entry.name].slice(0, 3).join("");
     const { entries } = await get("entries", { search, status: ["found", "accepted"], sort: "count", limit: 20 });
-    return entries.filter((other) => other.id !== entry.id);
+    const others = entries.filter((other) => other.id !== entry.id);
+    return text ? others : others.sort((a, b) => sharedStart(b.name, entry.name) - sharedStart(a.name, entry.name));
   };
   const show = (other) =>
     [h("b", { lang: "ja" }, other.name), chip(other.category), h("small", null, t.posts(number(other.count)))];

@@ -31,7 +31,7 @@ const en = {
   reasons: {
     announced: ["Announced", "A post presents it as new."], introduced: ["Introduced", "A post names or launches it."],
     burst: ["Burst", "It was absent, then came often."], recurring: ["Recurring", "Independent posts use it."],
-    old: ["May be old", "The text hints that it is not new."],
+    old: ["May be old", "It may be an old name that the lists lack."],
     newSense: ["New sense", "The word was known, but not in this category."],
   },
   trends: {
@@ -42,11 +42,12 @@ const en = {
   try: {
     lead: "Paste Japanese text to see its names, and what else each could mean.", label: "Text to tag",
     none: "No names in this text.", clues: "Deciding words", senses: "Candidate senses", context: "context alone",
+    differs: "Tagging also weighs the kind of name that it found here, so it chose another sense.",
     firstOnly: (n) => `Senses are shown for the first ${n} names.`, sources: {},
   },
   export: {
     lead: "A dictionary for the tools that you run. Rejected names are never in it.", download: "Download",
-    which: "Names", notRejected: "Accepted and to review", acceptedOnly: "Accepted only", since: "Found since",
+    which: "Names", notRejected: "All but rejected", acceptedOnly: "Accepted only", since: "Found since",
     keepOrdinary: "Keep names that are also ordinary text", whole: "One token a name (a search then misses its parts)",
     install: "Install", preview: "First lines", copy: "Copy", copied: "Copied", nothing: "Nothing to export with these settings.",
     size: (lines) => `${lines} lines`, leftOut: (n) => `${n} left out`, consumers: {},
@@ -106,6 +107,7 @@ const ja = {
   try: {
     lead: "文章を貼り付けると、名前とそのカテゴリ、ほかの語義の候補を表示します。", label: "解析する文章",
     none: "名前は見つかりませんでした。", clues: "決め手の語", senses: "語義の候補", context: "文脈のみ",
+    differs: "タグ付けでは抽出時の名前の種類も考慮するため、別の語義が選ばれました。",
     firstOnly: (n) => `語義の候補は先頭の${n}語について表示しています。`,
     sources: {
       "written usual": "主な語義", written: "語義一覧", list: "名前一覧", wikipedia: "Wikipedia", pattern: "文型",
@@ -114,7 +116,7 @@ const ja = {
   },
   export: {
     lead: "お使いのツール向けの辞書を作ります。却下した名前は含まれません。", download: "ダウンロード",
-    which: "対象", notRejected: "承認済みと未確認", acceptedOnly: "承認済みのみ", since: "検出日（以降）",
+    which: "対象", notRejected: "却下以外のすべて", acceptedOnly: "承認済みのみ", since: "検出日（以降）",
     keepOrdinary: "普通の語と重なる名前も含める", whole: "名前を分割しない（部分での検索はできなくなります）",
     install: "導入方法", preview: "先頭の行", copy: "コピー", copied: "コピーしました", nothing: "この条件で書き出せる名前はありません。",
     size: (lines) => `${lines}行`, leftOut: (n) => `除外 ${n}語`,

@@ -3,7 +3,7 @@
 import { remember } from "../address.js";
 import { get, summary } from "../api.js";
 import { categorySelect, chip } from "../categories.js";
-import { dayNumber, dayOf, sparkline } from "../charts.js";
+import { dayNumber, dayOf, japanDayNumber, sparkline } from "../charts.js";
 import { button, fill, h } from "../dom.js";
 import { emptyState } from "../entry.js";
 import { number, t } from "../strings.js";
@@ -30,11 +30,12 @@ export async function trendsPage({ settings }) {
   }
 
   function row({ entry, count, before }, days) {
+    const isNew = entry.first_seen && japanDayNumber(entry.first_seen) >= first;
     return h("li", null, h("a", { href: `#/name/${entry.id}` },
       h("b", { lang: "ja" }, entry.name),
       sparkline(entry, days, { range: [2 * first - last - 1, last], strongFrom: first }),
       h("span.total", null, number(count)),
-      h("small.rise", null, before ? `+${number(count - before)}` : t.trends.isNew)));
+      h("small.rise", null, isNew ? t.trends.isNew : `+${number(count - before)}`)));
   }
 
   async function load(changes) {

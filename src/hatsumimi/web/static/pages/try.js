@@ -7,7 +7,7 @@ import { t } from "../strings.js";
 
 const MOST_CHARS = 20_000, MOST_EXPLAINED = 30, MOST_SENSES = 4, MOST_CLUES = 4;
 
-let text = "ライオンは漂白剤を6月に発売した。\n家計簿アプリ「ゼニログ」を作った霧ヶ瀬透真さんは、週末に京都の星見浜ドリームパークを訪れた。";
+let text = "ライオンが今期の決算を発表し、株価が上がった。\n家計簿アプリ「ゼニログ」を作った霧ヶ瀬透真さんは、週末に京都の星見浜ドリームパークを訪れた。";
 
 function marked({ text, mentions }, onpick) {
   // Offsets count code points, and JavaScript's strings do not.
@@ -28,6 +28,7 @@ function senseCard(mention, { senses, clues }) {
     h("ol.senses", { "aria-label": t.try.senses }, senses.slice(0, MOST_SENSES).map((sense) =>
       h("li", { "--hue": hueOf(sense.category), "--share": sense.score, title: sources(sense) },
         h("span", null, labelOf(sense.category)), h("i"), h("small", null, sense.score.toFixed(2))))),
+    senses[0].category !== mention.category && h("p.clues", null, h("small", null, t.try.differs)),
     clues.length > 0 && h("p.clues", null,
       h("small", null, t.try.clues), clues.slice(0, MOST_CLUES).map(([word]) => h("span.variant", { lang: "ja" }, word))));
 }
