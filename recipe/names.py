@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntFlag
 from typing import TypeVar
 
-from hatsumimi.categories import OTHER
+from hatsumimi.categories import OTHER, default_categories
 from hatsumimi.rules import default_rules
 from hatsumimi.tagging.dictionary import Source
 from hatsumimi.text.fold import fold
 from recipe.inputs import ENAMDICT, JUMAN_WIKIPEDIA, RECIPE, Inputs, ipadic_rows
+from recipe.sentences import Sentence
 
 
 class Flag(IntFlag):
@@ -68,6 +69,10 @@ _QUALIFIER = re.compile(r"[ _]\(.+\)$")
 def all_entries(inputs: Inputs) -> Iterator[Entry]:
     yield from written_senses()
     yield from _written_names()
+    for line in (RECIPE / "written/added_senses.tsv").read_text("utf-8").splitlines():
+        words, _, senses = line.partition("\t")
+        yield from ((word, category, Source.WRITTEN) for word in words.split("|") for category in senses.split())
+    yield from ((word, category, Source.WRITTEN) for word, category, _ in written_cues())
     yield from _lists(inputs)
     yield from _titles(inputs)
     yield from _juman()
@@ -82,6 +87,23 @@ def written_senses() -> Iterator[Entry]:
             for word in words.split("|"):
                 for rank, category in enumerate(senses.split()):
                     yield word, category, Source.WRITTEN if rank else Source.WRITTEN_USUAL
+
+
+def written_cues() -> Iterator[tuple[str, str, list[str]]]:
+    """(word, category, words that go with that sense)."""
+    for file in sorted(RECIPE.glob("written/cues/*.tsv")):
+        for line in file.read_text("utf-8").splitlines():
+            word, *senses = line.split("\t")
+            for category, _, cues in (sense.partition(":") for sense in senses):
+                if category in default_categories():
+                    yield word, category, cues.split()
+
+
+def labelled_entries(sentences: Iterable[Sentence]) -> Iterator[Entry]:
+    """The senses that names have in the model-labelled real text."""
+    for sentence in sentences:
+        if sentence.source.startswith("labelled"):
+            yield from ((sentence.text[s:e], keys[0], Source.LIST) for s, e, keys in sentence.labels if keys != (OTHER,))
 
 
 def _written_names() -> Iterator[Entry]:

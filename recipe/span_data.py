@@ -14,10 +14,11 @@ from hatsumimi.tagging.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGL
 from hatsumimi.tagging.span_finder import sentence_starts
 from hatsumimi.tagging.words import Words
 from hatsumimi.text.characters import characters
-from hatsumimi.text.keys import name_keys
+from hatsumimi.text.keys import name_keys, span_keys
 from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.native import Array
-from hatsumimi.text.spans import locate
+from hatsumimi.text.spans import Spans, locate
+from hatsumimi.training.examples import noun_phrases
 from recipe.lexicon import DescribedLexicon
 from recipe.names import Flag
 from recipe.sentences import Label, Sentence
@@ -40,7 +41,9 @@ class Encoder:
         self.words, self.lexicon = words, described.lexicon
         categories = default_categories()
         senses = self.lexicon.dictionary.senses
-        self._is_term = senses[:, [category.group == "term" for category in categories]].any(axis=1)
+        term_senses = senses[:, [category.group == "term" for category in categories]]
+        self._is_term = term_senses.any(axis=1)
+        self._is_usually_term = (term_senses & Source.WRITTEN_USUAL.value).any(axis=1)
         self._usual_as_common_noun = (senses & Source.WRITTEN_USUAL.value > 0) & (
             described.flags[:, None] & (Flag.COMMON_WORD | Flag.PROPER).value == Flag.COMMON_WORD
         )
@@ -63,6 +66,7 @@ class Encoder:
         for first, stop, _ in matches[self._is_term[matches[:, 2]]].tolist():
             may_be_term[first:stop] = True
         allowed[np.ix_(may_be_term, _TERM_LABELS)] = True
+        self._require_terms(morphemes, spans, allowed)
 
         profiles = self.lexicon.dictionary.table.get(name_keys([sentences[r].text[s:e] for r, s, e, _ in labelled]))
         whole = (morphemes.start.take(spans.first, mode="clip") == spans.start) & (
@@ -77,11 +81,7 @@ class Encoder:
             if not is_whole or not categories or is_nationality or self._is_generic(sentence, categories, profile):
                 allowed[first:stop] = True
             elif types:
-                allowed[first:stop] = False
-                places = [SINGLE] if stop - first == 1 else [BEGIN, *[INSIDE] * (stop - first - 2), END]
-                for token, place in enumerate(places, first):
-                    for kind in types:
-                        allowed[token, place + kind] = True
+                _require(allowed, first, stop, types)
 
         hidden = rng.random(len(labelled)) < hide
         size = np.int64(len(morphemes.key) + 1)
@@ -89,6 +89,18 @@ class Encoder:
         style = np.repeat([STYLES.index(s.source) if s.source in STYLES else 0 for s in sentences], tokens_of)
         starts = sentence_starts(morphemes.gap, morphemes.pos)
         return Encoded(self._features(morphemes, matches), allowed, style, starts)
+
+    def _require_terms(self, morphemes: Morphemes, labelled: Spans, allowed: Array) -> None:
+        """An unlabelled noun phrase that is usually a term is one; the classifier may still call it `other`."""
+        first, stop, _ = noun_phrases(morphemes)
+        keys = span_keys(morphemes.chars, morphemes.start[first], morphemes.end[stop - 1], characters().folded)
+        is_labelled = np.zeros(len(allowed), bool)
+        for low, high in zip(labelled.first.tolist(), labelled.stop.tolist(), strict=True):
+            is_labelled[low:high] = True
+        is_term = self._is_usually_term[self.lexicon.dictionary.table.get(keys)]
+        for low, high in zip(first[is_term].tolist(), stop[is_term].tolist(), strict=True):
+            if not is_labelled[low:high].any():
+                _require(allowed, low, high, [TERM])
 
     def _is_generic(self, sentence: Sentence, categories: tuple[str, ...], profile: int) -> bool:
         """A written sentence may mark a kind of thing, such as 包丁 as a product, which is no name."""
@@ -101,6 +113,14 @@ class Encoder:
         return slots.token_features(
             morphemes, words, matches, lexicon.kind_of_profile, lexicon.first_typed_kind, characters().script
         )
+
+
+def _require(allowed: Array, first: int, stop: int, types: list[int]) -> None:
+    allowed[first:stop] = False
+    places = [SINGLE] if stop - first == 1 else [BEGIN, *[INSIDE] * (stop - first - 2), END]
+    for token, place in enumerate(places, first):
+        for kind in types:
+            allowed[token, place + kind] = True
 
 
 class NameSwapper:

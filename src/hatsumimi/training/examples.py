@@ -47,7 +47,7 @@ def match_examples(
     Of those that it lacks, a common noun is `other`, and a proper noun with a head (有馬温泉) follows the head's rule.
     """
     morphemes = analyse(texts)
-    first, stop, is_bracketed = _phrases(morphemes)
+    first, stop, is_bracketed = noun_phrases(morphemes)
     start, end = morphemes.start[first], morphemes.end[stop - 1]
     keys = span_keys(morphemes.chars, start, end, characters().folded)
     senses = look_up_all(dictionaries, keys)
@@ -82,7 +82,7 @@ def match_examples(
             )
 
 
-def _phrases(morphemes: Morphemes) -> tuple[Array, Array, Array]:
+def noun_phrases(morphemes: Morphemes) -> tuple[Array, Array, Array]:
     """First and stop tokens of each run of nouns and of each short quotation, and which are quotations."""
     tags = morphemes.pos
     is_dot = morphemes.chars[morphemes.start] == ord("・")
