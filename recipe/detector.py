@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from hatsumimi.discovery import judge, paper
+from hatsumimi.discovery.features import Cases, features_of
 from hatsumimi.discovery.key_set import KeySet
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.nearest_title import NearestTitle
@@ -15,6 +16,7 @@ from hatsumimi.sources import parse_time
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.fold import fold
 from hatsumimi.text.keys import name_keys
+from hatsumimi.text.native import Array
 from hatsumimi.training.detector import adjust, is_early, labelled_cases, replay
 from hatsumimi.training.detector_examples import Titles, labelled_names
 from hatsumimi.training.detector_svm import gather_uses, train_svm
@@ -32,10 +34,11 @@ def detector_parts(inputs: Inputs, model: Model) -> dict[str, Any]:
 
 def default_weights(inputs: Inputs, model: Model) -> judge.Weights:
     """Written starting weights, fitted to model-labelled candidates of the build streams with all names hidden."""
-    return adjust(_prior(), *labelled(inputs, model), model)
+    cases, is_name = labelled(inputs, model)
+    return adjust(prior(), features_of(cases, model.categories), cases.use["key"], is_name)
 
 
-def labelled(inputs: Inputs, model: Model) -> tuple[Any, Any]:
+def labelled(inputs: Inputs, model: Model) -> tuple[Cases, Array]:
     labels = _rows("detector_labels.tsv")
     keys, names = KeySet(name_keys([*labels])), KeySet(name_keys([name for name in labels if labels[name] == "name"]))
     chat = [
@@ -75,7 +78,7 @@ def _posts(inputs: Inputs, name: str) -> list[Post]:
     return [Post(row["text"], row["id"], parse_time(row["time"])) for row in inputs.rows(name)]
 
 
-def _prior() -> judge.Weights:
+def prior() -> judge.Weights:
     rows = _rows("detector_prior.tsv")
     return judge.Weights(np.array([*rows]), np.array([*map(float, rows.values())]))
 

@@ -76,6 +76,7 @@ def discover(
         chronological=True,
         feeds=feeds or (),
     )
+    open_sources(sources, how)  # so that a slip in an argument leaves no new database behind
     output, runner = Output(format, _COLUMNS), runner_for(jobs, ray)
     with Discoverer(
         known_files=known or (),

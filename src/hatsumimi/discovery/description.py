@@ -24,7 +24,7 @@ _BEFORE_AN_ABBREVIATION = re.compile(
     r" ?\((以下|略称|通称|愛称|略して)?[は、,: ]*[「『]?\Z"
 )
 _TO_KATAKANA = {code: code + 0x60 for code in (*range(ord("ぁ"), ord("ゖ") + 1), ord("ゝ"), ord("ゞ"))}
-_KATAKANA = re.compile("[ァ-ヺー]+")
+_KATAKANA = re.compile("[ァ-ヴヷ-ヺー]+")  # ヶ is read in several ways
 _REPEAT = re.compile("([ァ-ヺ])([ヽヾ])")
 _LETTERS = re.compile(r"\w")
 

@@ -93,7 +93,14 @@ def _category(cases: Cases, categories: Categories) -> Features:
     by_group = {name: (shares * (groups == place)).sum(axis=1) for place, name in enumerate(_GROUPS)}
     # Such as 〜県内 or 東京・品川, against a place that is new in itself.
     extends_a_name = (cases.use["head"] & t.FAMOUS > 0) & (lengths(cases.use)[0] > 1)
-    return {**by_group, "agreement": shares.max(axis=1), "place_from_a_place": by_group["place"] * extends_a_name}
+    # People and places go without quotation marks, but a product with a Japanese name seldom does.
+    is_bare = (cases.posts_with(cues.QUOTED) == 0) & (cases.use["inner"] & _JAPANESE > 0)
+    return {
+        **by_group,
+        "agreement": shares.max(axis=1),
+        "place_from_a_place": by_group["place"] * extends_a_name,
+        "unquoted_mixed_product": by_group["product"] * is_bare * (cases.use["inner"] & t.LATIN > 0),
+    }
 
 
 def _shape(cases: Cases) -> Features:
@@ -111,7 +118,8 @@ def _shape(cases: Cases) -> Features:
         "mixed": is_japanese & (inner & t.LATIN > 0),
         "katakana": inner & (t.KANJI | t.HIRAGANA | t.LATIN) == 0,
         "code": ~is_japanese & (inner & (t.DIGIT | t.UPPER | t.LOWER) == t.DIGIT | t.UPPER),
-        "stem": cases.history["flags"] & STEM > 0,
+        "stem": (cases.history["flags"] & STEM > 0) & (np.bitwise_count(cases.history["neighbours_after"]) > 1),
+        "list": inner & t.SEPARATOR > 0,
         "starts_with_number": head & (t.DIGIT | t.NUMBER) > 0,
         "ends_with_number": tail & (t.DIGIT | t.NUMBER) > 0,
         "amount": inner & (t.COUNTER | t.DATE) > 0,

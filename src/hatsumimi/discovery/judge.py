@@ -18,7 +18,7 @@ PART = "detector"
 
 # The witnesses that a name needs, by what the stream shows of it.
 _IF_ANNOUNCED, _IF_INTRODUCED, _IF_EMERGING, _IF_OLD_BUT_INTRODUCED, _IF_OLD = 1, 2, 3, 4, 5
-_MORE_FOR_A_NEW_SENSE = 2
+_MORE_FOR_A_NEW_SENSE, _AGREEMENT = 2, 0.75
 _SILENCE_BEFORE_EMERGING = 3
 _POSTS_OF_A_MOMENT = 100
 _SURE = 0.8
@@ -47,13 +47,17 @@ class DefaultJudge:
     def is_ripe(self, cases: Cases) -> Array:
         signs = self.signs(cases)
         is_introduced = signs["announced"] | signs["introduced"]
+        has_aged = _has_aged(cases)
         needed = np.select(
-            [_has_aged(cases) & is_introduced, _has_aged(cases), signs["announced"], is_introduced],
+            [has_aged & is_introduced, has_aged, signs["announced"], is_introduced],
             [_IF_OLD_BUT_INTRODUCED, _IF_OLD, _IF_ANNOUNCED, _IF_INTRODUCED],
             _IF_EMERGING,
         )
-        needed += _MORE_FOR_A_NEW_SENSE * (cases.use["flags"] & NEW_SENSE > 0)
-        return np.asarray(cases.history["witnesses"] >= needed)
+        history, is_known = cases.history, cases.use["flags"] & NEW_SENSE > 0
+        # The classifier errs now and then on any frequent word, so a sense must come up steadily, and as one.
+        is_steady = is_introduced | (history["last"] - history["serials"].min(axis=1) <= _POSTS_OF_A_MOMENT)
+        is_sense = is_steady & (history["votes"].max(axis=1) >= _AGREEMENT * history["votes"].sum(axis=1))
+        return np.asarray((history["witnesses"] >= needed + _MORE_FOR_A_NEW_SENSE * is_known) & (is_sense | ~is_known))
 
     def features(self, cases: Cases, posts: Sequence[Post] = ()) -> Features:
         return features_of(cases, self._categories)

@@ -46,7 +46,9 @@ class Observer:
         self._vocabulary = Vocabulary(model)
         self._traits = t.TraitReader(self._vocabulary)
         groups = np.array([category.group if category.key != OTHER else "term" for category in model.categories])
-        self._same_group = groups[:, None] == groups
+        # The kinds of person, organisation and place are too often mistaken for each other to be news.
+        self._is_akin = (groups[:, None] == groups) & ~np.isin(groups, ("product", "event", "none"))
+        np.fill_diagonal(self._is_akin, True)
         self._is_term = groups == "term"
 
     def __call__(self, texts: Sequence[str]) -> Observations:
@@ -62,12 +64,16 @@ class Observer:
 
     def _proposals(self, text: Text, tagged: Tagged) -> Array:
         tokens = text.tokens
-        plausible = tagged.strengths >= _LEAST_STRENGTH
+        is_plausible = tagged.strengths >= _LEAST_STRENGTH
+        proposed = shapes.whole_words(
+            tokens, text.traits, np.append(tagged.chosen[:, :2], tagged.spans[is_plausible], 0)
+        )
         stems = shapes.stems(tokens, text.traits, tagged.chosen[tagged.scores > 0])
         marked, runs = shapes.marked_spans(*text), shapes.noun_runs(tokens, text.traits)
         # Of equal spans the first is kept, so a row below len(chosen) is a chosen span.
-        spans = np.concatenate([tagged.chosen[:, :2], tagged.spans[plausible], stems, marked, runs])
-        codes, rows = np.unique(span_codes(*spans.T), return_index=True)
+        spans = np.concatenate([proposed, stems, marked, runs])
+        codes, rows, places = np.unique(span_codes(*spans.T), return_index=True, return_inverse=True)
+        strengths = np.bincount(places[len(tagged.chosen) : len(proposed)], tagged.strengths[is_plausible], len(rows))
         first, stop = spans[rows].T.astype(np.int32, order="C")
         keys = span_keys(tokens.chars, tokens.start[first], tokens.end[stop - 1], characters().folded)
 
@@ -80,11 +86,7 @@ class Observer:
         is_bare_run = (rows >= len(spans) - len(runs)) & (uses["cues"] & cues.ALIAS == 0)
         uses["flags"] = PROPOSED | NEW_SENSE * new_sense[kept] | NEEDS_BURST * is_bare_run
         uses["flags"] |= ORDINARY * self._vocabulary.are_ordinary(uses["key"])
-        if len(tagged.spans):
-            places = np.searchsorted(strength_codes := span_codes(*tagged.spans.T), codes)
-            uses["strength"] = tagged.strengths.take(places, mode="clip") * (
-                strength_codes.take(places, mode="clip") == codes
-            )
+        uses["strength"] = np.minimum(strengths[kept], 1)
         uses["flags"] |= STEM * np.isin(codes, span_codes(*stems.T))
         is_chosen = rows < len(tagged.chosen)
         uses["category"][is_chosen] = tagged.chosen[rows[is_chosen], 2]
@@ -98,7 +100,7 @@ class Observer:
         """Whether known strings are used as a kind of name that they are not known as."""
         first, stop, category = tagged.chosen[rows].T
         senses = look_up_all(self._model.dictionaries, keys) > 0
-        is_new = ~(senses & self._same_group[category]).any(axis=1) & ~self._is_term[category]
+        is_new = ~(senses & self._is_akin[category]).any(axis=1) & ~self._is_term[category]
         # A list of bare names says nothing of their senses, so there only an introduction shows a new one.
         is_told = senses.any(axis=1) | (text.sides.of_spans(first, stop) & _INTRODUCED > 0)
         return np.asarray(is_new & is_told & (tagged.scores[rows] >= _LEAST_SCORE_OF_A_SENSE))

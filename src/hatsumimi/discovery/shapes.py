@@ -15,6 +15,15 @@ def marked_spans(tokens: Morphemes, traits: Array, sides: cues.Sides) -> Array:
     return np.concatenate([_quoted(tokens, sides), _hashtags(tokens, traits, sides), _latin_runs(tokens, traits)])
 
 
+def whole_words(tokens: Morphemes, traits: Array, spans: Array) -> Array:
+    """Spans widened so that none ends inside a code such as `ZQ-07B`, which MeCab cuts in four."""
+    is_latin, places = _is_latin(tokens, traits), np.arange(len(traits))
+    continues = is_latin & np.roll(is_latin, 1) & (tokens.gap == JOINED)
+    first = np.maximum.accumulate(places * ~continues)
+    last = np.minimum.accumulate(np.where(np.roll(continues, -1), len(places), places)[::-1])[::-1]
+    return np.column_stack([first[spans[:, 0]], last[spans[:, 1] - 1] + 1])
+
+
 def stems(tokens: Morphemes, traits: Array, mentions: Array) -> Array:
     """Each mention up to a number that other Latin words follow."""
     letter, follower = tokens.chars.take(tokens.start), np.roll(traits, -1)
@@ -50,9 +59,14 @@ def _hashtags(tokens: Morphemes, traits: Array, sides: cues.Sides) -> Array:
 
 
 def _latin_runs(tokens: Morphemes, traits: Array) -> Array:
+    runs = _runs(_is_latin(tokens, traits), tokens.gap <= AFTER_SPACE)
+    return runs.compress(traits[runs[:, 0]] & t.LATIN > 0, axis=0)
+
+
+def _is_latin(tokens: Morphemes, traits: Array) -> Array:
+    """Latin words, numbers that are no amount, and the dots and hyphens between them."""
     touches_next = np.roll(tokens.gap == JOINED, -1)
     is_amount = (traits & t.DIGIT > 0) & touches_next & (np.roll(traits, -1) & (t.COUNTER | t.DATE) > 0)
     is_word = (traits & (t.LATIN | t.DIGIT) > 0) & ~is_amount
     is_link = np.isin(tokens.chars.take(tokens.start), _LINKS) & (tokens.gap == JOINED) & touches_next
-    runs = _runs(is_word | (is_link & np.roll(is_word, 1) & np.roll(is_word, -1)), tokens.gap <= AFTER_SPACE)
-    return runs[traits[runs[:, 0]] & t.LATIN > 0]
+    return np.asarray(is_word | (is_link & np.roll(is_word, 1) & np.roll(is_word, -1)))

@@ -20,8 +20,8 @@ NEW, LAUNCH, DEBUT, NAMING, AGED, HONOUR, LEGAL, DATE, ALIAS, HYPERNYM = (1 << b
 SYMBOL, KANJI, HIRAGANA, KATAKANA, UPPER, LOWER, DIGIT = (1 << bit for bit in range(10, 17))
 # From its part of speech.
 NOUN, PROPER, VERBAL, SUFFIX, NUMBER, COUNTER, PARTICLE, PREDICATE, PAUSE, BRACKET = (1 << bit for bit in range(17, 27))
-# From the vocabulary.
-CONTENT, RARE, FAMOUS, GARBLED = (1 << bit for bit in range(27, 31))
+# From the vocabulary, and the rest.
+CONTENT, RARE, FAMOUS, GARBLED, SEPARATOR = (1 << bit for bit in range(27, 32))
 LATIN = UPPER | LOWER
 
 _WORD_KINDS = {
@@ -69,6 +69,7 @@ class TraitReader:
         self._of_pos = _traits_of_pos()
         self._of_character = _SCRIPTS[characters.characters().script]
         self._of_character[[ord(character) for character in _PLACEHOLDERS]] |= GARBLED
+        self._of_character[[ord(character) for character in "/|"]] |= SEPARATOR
 
     def __call__(self, tokens: Morphemes) -> Array:
         traits = self._of_pos.take(tokens.pos) | self._of_character.take(tokens.chars.take(tokens.start), mode="clip")

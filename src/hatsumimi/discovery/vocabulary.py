@@ -13,7 +13,7 @@ from hatsumimi.text.morphemes import Morphemes
 from hatsumimi.text.native import Array
 from hatsumimi.text.table import Table
 
-UNHEARD, COMMON, NAME = range(3)
+UNHEARD, COMMON, NAME, _LISTED = range(4)
 
 _SHORTEST_PART, _LONGEST_COMPOUND = 3, 24
 # The other kinds of proper noun are also what MeCab guesses for any unknown word.
@@ -28,7 +28,8 @@ class Vocabulary:
         is_proper = np.array([category.group not in ("term", "none") for category in default_categories()])
         is_written = (senses & WRITTEN_SOURCES).any(axis=1, keepdims=True)
         usual = senses & np.where(is_written, Source.WRITTEN_USUAL.value, (Source.LIST | Source.WIKIPEDIA).value) > 0
-        self._of_profile = np.select([usual[:, ~is_proper].any(axis=1), usual.any(axis=1)], [COMMON, NAME], UNHEARD)
+        is_common, is_name = usual[:, ~is_proper].any(axis=1), usual.any(axis=1)
+        self._of_profile = np.select([is_common, is_name & is_written[:, 0], is_name], [COMMON, NAME, _LISTED], UNHEARD)
 
     def of_tokens(self, tokens: Morphemes, is_noun: Array, is_katakana: Array) -> Array:
         kinds = np.full(len(tokens.key), COMMON, np.uint8)
@@ -45,10 +46,13 @@ class Vocabulary:
         kinds = self._of_profile[self._lexicon.get(keys)]
         return np.asarray((kinds == COMMON) | (kinds == UNHEARD) & (self._ordinary.get(keys) > 0))
 
-    def _of_keys(self, keys: Array, is_proper: Array | bool = False) -> Array:
+    def _of_keys(self, keys: Array, is_proper: Array | np.bool_ = np.False_) -> Array:
         kinds, words = self._of_profile[self._lexicon.get(keys)], self._words.get(keys)
-        is_word = (self._ordinary.get(keys) > 0) | ((words > 0) & (words < 2 * ROWS))
-        return np.where(kinds == UNHEARD, np.where(is_proper, NAME, COMMON * is_word), kinds)
+        is_ordinary = self._ordinary.get(keys) > 0
+        is_word = is_ordinary | ((words > 0) & (words < 2 * ROWS))
+        # Nearly every common word is also the title of something.
+        listed, unheard = np.where(is_ordinary & ~is_proper, COMMON, NAME), np.where(is_proper, NAME, COMMON * is_word)
+        return np.where(kinds == UNHEARD, unheard, np.where(kinds == _LISTED, listed, kinds))
 
     def _are_compounds(self, chars: Array, start: Array, end: Array, parts: int) -> Array:
         """Whether each run of katakana, which MeCab leaves whole, is two common words or up to `parts`."""

@@ -59,6 +59,8 @@ class Discoverer:
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise HatsumimiError(f"the threshold {threshold} is not a probability; give one from 0 to 1")
+        if method not in tuple(Method):
+            raise HatsumimiError(f"unknown method {method!r}; use {' or '.join(Method)}")
         if isinstance(warm_up, datetime):
             warm_up = _with_zone(warm_up)
         length = parse_warm_up(warm_up) if isinstance(warm_up, str) else warm_up
@@ -95,7 +97,7 @@ class Discoverer:
         """Read sources to their end. Gives each batch with the names to report by then, which `db` holds already."""
         in_process = runner is None or isinstance(runner, InProcess)
         make_observer = (lambda: self._observer) if in_process else self._make_observer
-        may_pause = any(source.size is None for source in sources)
+        may_pause = any(source.live or source.size is None for source in sources)
         with self._lock:
             committed, waiting = monotonic(), 0
             try:
@@ -121,7 +123,11 @@ class Discoverer:
 
     def _resume(self) -> None:
         saved = self._kb.detector_state() if self._kb else {}
-        self._detector = Detector(self._model, self._judge, self._settings, saved)
+        try:
+            self._detector = Detector(self._model, self._judge, self._settings, saved)
+        except (ValueError, IndexError, TypeError) as error:
+            cure = "restore the file from a backup, or move its names to a new one with `export csv` and `kb add`"
+            raise HatsumimiError(f"{self._kb and self._kb.path}: the detector's state is damaged; {cure}") from error
         self._recorder = Recorder(self._kb, self._detector, self._model) if self._kb else None
         self._seen_texts = self._recorder or RecentTexts()
         self._is_whole = True

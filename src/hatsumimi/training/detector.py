@@ -8,7 +8,7 @@ import numpy as np
 from hatsumimi.discovery import judge, paper
 from hatsumimi.discovery.copies import RecentTexts, are_fresh
 from hatsumimi.discovery.detector import Detector
-from hatsumimi.discovery.features import Cases, features_of
+from hatsumimi.discovery.features import Cases, Features, features_of
 from hatsumimi.discovery.feedback import fit_shift
 from hatsumimi.discovery.judge import DefaultJudge, Weights
 from hatsumimi.discovery.key_set import KeySet
@@ -41,7 +41,8 @@ def train_detectors(stream: Stream, titles: Titles, model: Model, frequent: Freq
             early.append(cases.take(np.flatnonzero(is_early(cases))))
     # A string that came up so often and still got no title is taken for no name.
     cases = labelled_cases(early, lambda keys: added.has(keys) | recurring.has(keys))
-    weights = adjust(weights, cases, added.has(cases.use["key"]), model, balanced=True)
+    keys = cases.use["key"]
+    weights = adjust(weights, features_of(cases, model.categories), keys, added.has(keys), from_titles=True)
     return {paper.PART: svm, judge.PART: weights}
 
 
@@ -66,13 +67,17 @@ def labelled_cases(batches: Sequence[Cases], is_labelled: Callable[[Array], Arra
     return Cases(*map(np.concatenate, zip(*kept, strict=True)))
 
 
-def adjust(start: Weights, cases: Cases, is_name: Array, model: Model, *, balanced: bool = False) -> Weights:
+def adjust(start: Weights, features: Features, keys: Array, is_name: Array, *, from_titles: bool = False) -> Weights:
     """Logistic regression, held near the starting weights where the cases say little. Each string weighs 1."""
-    features, prior = features_of(cases, model.categories), start.as_dict()
+    prior = start.as_dict()
     matrix, values = np.column_stack([*features.values()]), np.array([prior.get(name, 0.0) for name in features])
-    _, string, cases_of_string = np.unique(cases.use["key"], return_inverse=True, return_counts=True)
+    _, string, cases_of_string = np.unique(keys, return_inverse=True, return_counts=True)
     weights = 1 / cases_of_string[string]
-    if balanced:
+    if from_titles:
         totals = np.bincount(is_name, weights, minlength=2)
         weights *= totals.min() / totals[is_name.astype(np.int64)]
-    return Weights(np.array([*features]), values + fit_shift(matrix, matrix @ values, is_name, _STIFFNESS, weights))
+    shift = fit_shift(matrix, matrix @ values, is_name, _STIFFNESS, weights)
+    if from_titles and is_name.any():
+        # Titles only say which names rank higher: many real names never get one. So names score as high as before.
+        shift[0] -= np.mean(matrix[is_name] @ shift)
+    return Weights(np.array([*features]), values + shift)

@@ -1,0 +1,232 @@
+"""The figures of docs/discovery.md and docs/paper-2015.md: `python benchmarks/discovery.py SHARED [SECTION...]`."""
+
+import argparse
+import gzip
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from discovery_load import kills, memory
+from timing import HATSUMIMI, output_of, print_table
+
+import hatsumimi
+from hatsumimi.discovery import judge
+from hatsumimi.discovery.features import features_of
+from hatsumimi.discovery.settings import FREQUENT
+from hatsumimi.evaluation.detection import PUBLISHED, curve_chart, measure_detection, title_lengths
+from hatsumimi.serialise import json_lines
+from hatsumimi.sources import read_names, read_posts
+from hatsumimi.text.fold import fold
+from hatsumimi.text.keys import name_keys
+from hatsumimi.training.detector import adjust
+from hatsumimi.training.draft import Draft
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT))
+
+from recipe import detector as recipe  # noqa: E402
+from recipe.inputs import Inputs  # noqa: E402
+
+_FIGURES = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "median_posts_before_report": "Posts to the report",
+    "type_accuracy": "Type",
+    "type_accuracy_beyond_products": "Type, not products",
+    "unjudged": "Unjudged",
+}
+_SCRIPTS = {"Latin only": r"[ -~]+", "Latin and Japanese": r".*[a-z].*", "With kanji": r".*[一-鿿].*", "Kana": r".*"}
+_FEATURE_GROUPS = ("tagger", "context", "shape", "vocabulary", "category", "history")
+_FIRST_UNSEEN_DIALOGUE = 2500
+
+
+class Stream(NamedTuple):
+    name: str
+    warm_up_end: str
+    has_known_list: bool
+
+
+AI_NEWS, LIVEDOOR = Stream("ai-news", "2024-01-01", True), Stream("livedoor", "2012-03-01", False)
+
+
+class Score(NamedTuple):
+    figures: dict[str, float]
+    mistakes: dict[str, str]
+    """The scorer's word for each name that it did not count as a hit, by `fold` key."""
+
+
+class Benchmark:
+    def __init__(self, shared: Path, scratch: Path, ginza: Sequence[Path]) -> None:
+        self._shared, self._scratch, self._ginza = shared, scratch, ginza
+        self._inputs, self._model = Inputs(shared / "data"), hatsumimi.load()
+        self._known = shared / "data/names/known-2023.txt.gz"
+
+    def accuracy(self) -> None:
+        nothing = self._scratch / "nothing.txt"
+        nothing.write_text("")
+        for stream in AI_NEWS, LIVEDOOR:
+            known = self._known if stream.has_known_list else nothing
+            runs = {
+                "Default": self._default[stream],
+                "`--threshold 0.5`": self._discover(stream, "--threshold", 0.5),
+                "`--threshold 0.9`": self._discover(stream, "--threshold", 0.9),
+                "`--method paper`": self._discover(stream, "--method", "paper"),
+                "Regular expressions": output_of(
+                    sys.executable, self._tool("regex_baseline"), self._path(stream), known
+                ),
+            }
+            if self._ginza and stream is AI_NEWS:
+                python, tagged = self._ginza
+                runs["GiNZA, third post"] = output_of(python, self._tool("ginza_peer"), "discover", tagged, known)
+            self._table(stream.name, ((label, self.score_of(stream, out)) for label, out in runs.items()))
+
+    def scripts(self) -> None:
+        rows = []
+        for stream, reports in self._default.items():
+            missed = {key for key, word in self.score_of(stream, reports).mistakes.items() if word == "missed"}
+            early = "\n".join(fold(post.text) for post in self._posts(stream) if str(post.time) < stream.warm_up_end)
+            wanted = ("new",) if stream.has_known_list else ("new", "old")
+            names = [key for key, (label, _) in self._labels(stream).items() if label in wanted and key not in early]
+            script = {name: next(s for s in _SCRIPTS if re.fullmatch(_SCRIPTS[s], name)) for name in names}
+            groups = [[name for name in names if script[name] == wanted] for wanted in _SCRIPTS]
+            groups.append(np.array(names)[self._model.lexicon.dictionary.table.get(name_keys(names)) == 0].tolist())
+            rows.append([stream.name, *(f"{len(set(group) - missed)} of {len(group)}" for group in groups)])
+        print_table(["Found", *_SCRIPTS, "In no bundled list"], rows)
+
+    def ablation(self) -> None:
+        cases, is_name = recipe.labelled(self._inputs, self._model)
+        features, rows = features_of(cases, self._model.categories), []
+        for group in _FEATURE_GROUPS:
+            kept = {name: column for name, column in features.items() if not name.startswith(f"{group}/")}
+            draft = Draft(self._scratch / group)
+            draft.add({judge.PART: adjust(recipe.prior(), kept, cases.use["key"], is_name)}, ())
+            draft.write()
+            news, blog = (
+                self.score_of(stream, self._discover(stream, "--model", self._scratch / group)).figures
+                for stream in (AI_NEWS, LIVEDOOR)
+            )
+            rows.append((f"`{group}`", news["precision"], news["recall"], news["f1"], blog["f1"]))
+        print_table(["Without", "ai-news precision", "Recall", "F1", "livedoor F1"], rows)
+
+    def feedback(self) -> None:
+        posts, labels = self._posts(AI_NEWS), self._labels(AI_NEWS)
+        half = len(posts) // 2
+        second_half = AI_NEWS._replace(warm_up_end=posts[half].time.isoformat()[:19])
+        rows = []
+        for answers in False, True:
+            db = self._scratch / f"feedback-{answers}.db"
+            with hatsumimi.Discoverer(db=db, builtin=False, known_files=[self._known]) as discoverer:
+                reports = discoverer.feed(posts[:half])
+                mistakes = self.score_of(AI_NEWS, json_lines(reports)).mistakes
+                decisions = _answer(db, reports, labels, mistakes) if answers else 0
+                score = self.score_of(second_half, json_lines(discoverer.feed(posts[half:])))
+            rows.append((f"After {decisions} decisions", score))
+        self._table("Second half of ai-news", rows)
+
+    def chat(self) -> None:
+        """Prints the reports too, since only reading them tells which are false."""
+        dialogues = self._inputs.rows("text/real-persona-chat")[_FIRST_UNSEEN_DIALOGUE:]
+        lines = [line for dialogue in dialogues for line in dialogue["text"].split("\n")]
+        names = [report.name for report in hatsumimi.discover(lines)]
+        print(f"{len(names)} reports in {len(lines):,} utterances: {' '.join(names)}\n")
+
+    def rare(self) -> None:
+        """Reports that the scorer leaves unjudged, against the model-labelled sample beside this file."""
+        labels = dict(
+            line.split("\t") for line in (ROOT / "benchmarks/rare_labels.tsv").read_text("utf-8").splitlines()
+        )
+        mistakes = self.score_of(AI_NEWS, self._default[AI_NEWS]).mistakes
+        judged = [label == "name" for name, label in labels.items() if mistakes.get(fold(name)) == "unjudged"]
+        print(f"{sum(judged)} of {len(judged)} labelled reports are whole names\n")
+
+    def paper(self) -> None:
+        posts, titles = recipe.hidden_titles(self._inputs, self._model)
+        result, curve = measure_detection(posts.copy, titles, FREQUENT, recipe.SEED)
+        (ROOT / "docs/detector-curve.svg").write_text(curve_chart(curve), "utf-8")
+        print(
+            result,
+            PUBLISHED,
+            *title_lengths(read_names(self._inputs.data / "names/wikipedia-titles-2016.txt.gz")),
+            sep="\n",
+        )
+
+    def kills(self) -> None:
+        plain = self._scratch / "ai-news.jsonl"
+        plain.write_bytes(gzip.decompress(self._path(AI_NEWS).read_bytes()))
+        kills(plain, self._scratch)
+
+    def memory(self) -> None:
+        memory(self._scratch)
+
+    def score_of(self, stream: Stream, reports: bytes) -> Score:
+        labels = self._inputs.data / f"gold/{stream.name}-labels.tsv"
+        command = [sys.executable, self._tool("score"), "discover", self._path(stream), labels, stream.warm_up_end]
+        options = ["--errors"] if stream.has_known_list else ["--errors", "--old-is-new"]
+        done = subprocess.run([*command, *options], input=reports, capture_output=True, check=True)
+        rows = (line.split("\t") for line in done.stderr.decode().splitlines())
+        return Score(json.loads(done.stdout), {fold(name): word for word, name in rows})
+
+    @cached_property
+    def _default(self) -> dict[Stream, bytes]:
+        return {stream: self._discover(stream) for stream in (AI_NEWS, LIVEDOOR)}
+
+    def _discover(self, stream: Stream, *options: object) -> bytes:
+        known = ("--known", self._known) if stream.has_known_list else ()
+        return output_of(
+            *HATSUMIMI, "discover", self._path(stream), "--no-builtin", *known, "--format", "jsonl", *options
+        )
+
+    def _table(self, title: str, scores: Iterable[tuple[str, Score]]) -> None:
+        rows = ([label, *(score.figures[figure] for figure in _FIGURES)] for label, score in scores)
+        print_table([title, *_FIGURES.values()], rows)
+
+    def _labels(self, stream: Stream) -> dict[str, list[str]]:
+        lines = (self._inputs.data / f"gold/{stream.name}-labels.tsv").read_text("utf-8").splitlines()
+        return {fold(name): rest for name, *rest in (line.split("\t") for line in lines)}
+
+    def _posts(self, stream: Stream) -> list[Any]:
+        return list(read_posts([self._path(stream)]))
+
+    def _path(self, stream: Stream) -> Path:
+        return self._inputs.data / f"streams/{stream.name}.jsonl.gz"
+
+    def _tool(self, name: str) -> Path:
+        return self._shared / f"tools/{name}.py"
+
+
+def _answer(db: Path, reports: Sequence[Any], labels: dict[str, list[str]], mistakes: dict[str, str]) -> int:
+    """Accept and correct what the labels call a name, reject what the scorer calls wrong, and leave the rest."""
+    with hatsumimi.KnowledgeBase.open(db) as kb:
+        for report in reports:
+            label, category = labels.get(fold(report.name), ("", ""))
+            if label in ("new", "old"):
+                kb.correct(report.name, categories=[category] if category else None, status="accepted")
+            elif mistakes.get(fold(report.name)) == "wrong":
+                kb.set_status([report.name], "rejected")
+        return len(kb.decisions())
+
+
+def main() -> None:
+    sections = ("accuracy", "scripts", "rare", "chat", "feedback", "ablation", "paper", "memory", "kills")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", default=sections, help=", ".join(sections))
+    saved = "GiNZA's Python, and what `ginza_peer.py tag` printed for ai-news"
+    parser.add_argument("--ginza", nargs=2, type=Path, default=(), metavar=("PYTHON", "TAGGED"), help=saved)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(arguments.shared, Path(scratch), arguments.ginza)
+        for section in arguments.sections:
+            getattr(benchmark, section)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from hatsumimi.cli import main
+
+SAMPLE = Path(__file__).parents[2] / "examples" / "stream.jsonl"
+
+
+@pytest.fixture(scope="session")
+def sample_file():
+    return SAMPLE
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main(list(map(str, arguments)))
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def write_posts(tmp_path):
+    def write_posts(name, posts):
+        path = tmp_path / name
+        path.write_text("".join(json.dumps(post) + "\n" for post in posts), "utf-8")
+        return path
+
+    return write_posts
