@@ -12,10 +12,8 @@ from typing import Any, TypeVar
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # small matrices; also keeps the sums in one order
 
 from hatsumimi.categories import default_categories
-from hatsumimi.rules import default_rules
 from hatsumimi.tagging.folder import BUNDLED, Manifest, write_model
 from hatsumimi.tagging.model import Model
-from hatsumimi.training.classifier import train_classifier
 from recipe import calibration, classifier, names, ordinary, sentences, spans, vectors, wikipedia
 from recipe.detector import detector_parts
 from recipe.inputs import Inputs
@@ -53,18 +51,18 @@ def build(inputs: Inputs, work: Path, output: Path) -> None:
     training = [sentence for sentence in labelled if not sentence.is_held_out]
 
     matched = step("matched", lambda: classifier.matched_examples(inputs, dictionary, SEED))
-    linked = [example._replace(matched=True, weight=0.5) for example in harvest.examples]
+    linked = [example._replace(matched=True, weight=0.25) for example in harvest.examples]
     listed = step("listed", lambda: classifier.listed_examples(entries, SEED))
     found = [*classifier.sentence_examples(training), *linked, *matched, *listed]
     examples = step("examples", lambda: classifier.without_measured(inputs, found))
 
-    parts: dict[str, Any] = {"words": words, "lexicon": described.lexicon, "calibration": calibration.UNFITTED}
-    parts["classifier"] = step(
-        "classifier",
-        lambda: train_classifier(examples, default_categories(), default_rules(), [dictionary], words, SEED),
-    )
+    # The networks must not find their own examples' labels in the lexicon, so those join it only now.
+    final = step("final-lexicon", lambda: build_lexicon([*entries, *patterns, *names.labelled_entries(training)]))
+    parts: dict[str, Any] = {"words": words, "lexicon": final.lexicon, "calibration": calibration.UNFITTED}
+    parts["classifier"] = step("classifier", lambda: classifier.train(examples, dictionary, words, SEED))
     encoder = Encoder(words, described)
-    parts["spans"] = step("spans", lambda: spans.train_spans(encoder, described.traits, training, entries, SEED))
+    network = step("spans", lambda: spans.train_spans(encoder, described.traits, training, entries, SEED))
+    parts["spans"] = network.export(final.traits)
     parts["calibration"] = calibration.calibrate(write(work / "model"), [s for s in labelled if s.is_held_out])
     parts["ordinary"] = step(
         "ordinary", lambda: ordinary.ordinary_table(write(work / "model"), inputs.unmeasured_documents)

@@ -1,20 +1,24 @@
-"""The classifier's training examples."""
+"""The classifier's step of the recipe."""
 
 from collections.abc import Iterator, Sequence
 
 from hatsumimi.categories import default_categories
 from hatsumimi.rules import default_rules
+from hatsumimi.tagging.classifier import Classifier
 from hatsumimi.tagging.dictionary import Dictionary, Source
+from hatsumimi.tagging.signatures import Signatures
+from hatsumimi.tagging.words import Words
 from hatsumimi.text.batching import batches
 from hatsumimi.text.fold import fold
+from hatsumimi.training.classifier import train_classifier
 from hatsumimi.training.examples import Example, match_examples, sample_evenly
 from hatsumimi.training.hypernym_table import hypernym_table
 from recipe.inputs import Inputs
 from recipe.inventions import patterned_names
-from recipe.names import Entry
+from recipe.names import Entry, written_cues
 from recipe.sentences import Sentence
 
-_WEIGHTS = {"written/senses": 4.0, "written": 1.5, "labelled": 0.7, "": 0.15}
+_WEIGHTS = {"written/senses": 4.0, "written": 1.5, "labelled/uses": 2.0, "labelled": 0.7, "": 0.15}
 """What a sentence's context is worth, by how its source's name begins. Human labels here give only a coarse type."""
 
 
@@ -47,3 +51,9 @@ def listed_examples(entries: Sequence[Entry], seed: int) -> list[Example]:
 def without_measured(inputs: Inputs, examples: Sequence[Example]) -> list[Example]:
     """As in the paper, the words that the classifier is measured on are new to it."""
     return [e for e in examples if fold(e.name) not in inputs.evaluation_words and not inputs.is_measured(e.text)]
+
+
+def train(examples: Sequence[Example], dictionary: Dictionary, words: Words, seed: int) -> Classifier:
+    categories = default_categories()
+    signatures = Signatures.build(((w, categories.index(key), cues) for w, key, cues in written_cues()), words)
+    return train_classifier(examples, categories, default_rules(), [dictionary], words, seed, signatures)

@@ -23,7 +23,7 @@ def ordinary_table(model: Model, texts: Sequence[str]) -> Table:
     found = []
     for _, _, batch in batches(texts):
         reading = model.read(batch)
-        tokens, names = reading.morphemes, reading.spans.take(is_proper[reading.category] & (reading.score > 0.2))
+        tokens, names = reading.morphemes, reading.spans.take(is_proper[reading.category] & reading.is_mention)
         edges = np.zeros(len(tokens.key) + 1, np.int32)
         edges[names.first] += 1
         edges[names.stop] -= 1

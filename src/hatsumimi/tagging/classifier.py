@@ -11,20 +11,22 @@ import numpy as np
 from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Source
 from hatsumimi.tagging.lanes import WIDTH, add, fill, load, maximum, multiply_add, store
 from hatsumimi.tagging.layers import LINEAR, TILE, Dense, dense
-from hatsumimi.tagging.mention_features import View, mention_features
+from hatsumimi.tagging.mention_features import Features, View, mention_features
+from hatsumimi.tagging.signatures import MOST_WORDS, Signatures
 from hatsumimi.tagging.words import Words
 from hatsumimi.text.morphemes import Morphemes
 from hatsumimi.text.native import Array, int64, kernel, subroutine
 from hatsumimi.text.spans import Spans
-from hatsumimi.text.table import Table
+from hatsumimi.text.table import Table, look_up
 
 ROLE_WIDTH = 96
 """A word in a fixed role is read by the first, most telling, dimensions of its vector."""
 VECTOR_SCALE = 1 / 40
 TOPIC_GAIN = 4.0
-UNLISTED, LISTED, FULLY_LISTED = range(3)
-"""How much the dictionary knows of a string: no sense, some, or by a written entry all that are likely."""
+UNLISTED, LISTED, FULLY_LISTED, SIGNED = range(4)
+"""What is known of a string: no sense, some, all likely ones by a written entry, or their signatures too."""
 LISTING_SOURCES = 0xFF ^ Source.KNOWLEDGE_BASE.value
+_FIT_SCALE = 0.1
 _CHUNK = 8 * TILE
 
 
@@ -40,7 +42,8 @@ class Expert(NamedTuple):
 class Judge(NamedTuple):
     """Each array has a row for each level of listing."""
 
-    expert_weights: Array
+    weights: Array
+    """Of the context expert, the name expert, a signature's fit, and having a signature."""
     by_sources: Array
     """What a sense gains from each combination of `Source` bits."""
     kinship: Array
@@ -52,13 +55,29 @@ class Classifier(NamedTuple):
     context: Expert
     name: Expert
     judge: Judge
+    signatures: Signatures
     hypernyms: Table
 
     def probabilities(self, morphemes: Morphemes, spans: Spans, senses: Array, words: Words) -> Array:
         """One row a span and one column a category, like `senses`, the dictionary's `Source` bits."""
         features = mention_features(morphemes, spans, words, self.hypernyms)
-        context = expert_logits(self.context, features.context, words.vectors)
-        return _judge(self.judge, context, expert_logits(self.name, features.name, words.vectors), senses)
+        return _judge(self.judge, opinions(self.context, self.name, self.signatures, features, words), senses)
+
+
+class Opinions(NamedTuple):
+    """One row a span and at least one column a category."""
+
+    context: Array
+    name: Array
+    fit: Array
+    """How near each sense's signature is to the topic of the context; exactly 0 with no signature."""
+
+
+def opinions(context: Expert, name: Expert, signatures: Signatures, features: Features, words: Words) -> Opinions:
+    by_context = _logits(context, features.context, words.vectors)
+    fit = np.zeros(by_context.shape, np.float32)
+    _fit(signatures, features.keys, features.context, words.vectors, context.salience, fit)
+    return Opinions(by_context, _logits(name, features.name, words.vectors), fit)
 
 
 def input_width(view: View, vectors: Array) -> int:
@@ -98,7 +117,7 @@ def gather_inputs(view: View, vectors: Array, salience: Array) -> Array:
 
 
 @kernel
-def expert_logits(expert: Expert, view: View, vectors: Array) -> Array:
+def _logits(expert: Expert, view: View, vectors: Array) -> Array:
     total, width = len(view.ids), len(expert.hidden.bias)
     inputs = np.zeros((min(total + TILE, _CHUNK), expert.hidden.weights.shape[1]), np.float32)
     hidden = np.empty((len(inputs), width), np.float32)
@@ -119,7 +138,28 @@ def expert_logits(expert: Expert, view: View, vectors: Array) -> Array:
 
 
 @kernel
-def _judge(judge: Judge, context: Array, name: Array, senses: Array) -> Array:
+def _fit(signatures: Signatures, keys: Array, context: View, vectors: Array, salience: Array, fit: Array) -> None:
+    width, topic_at = vectors.shape[1], context.words.shape[1] * ROLE_WIDTH
+    inputs, products = np.empty((1, topic_at + width), np.float32), np.empty(WIDTH, np.float32)
+    for span in range(len(keys)):
+        word = look_up(signatures.table, keys[span])
+        if word:
+            _gather(context, vectors, salience, span, int64(1), inputs)
+        for sense in range(signatures.first[word], signatures.first[word + 1]):
+            lanes = fill(0)
+            for column in range(0, width, WIDTH):
+                topic = load(inputs, topic_at + column)
+                for at in range(MOST_WORDS):
+                    lanes = multiply_add(load(vectors, signatures.rows[sense, at] * width + column), topic, lanes)
+            store(products, 0, lanes)
+            total = np.float32(0)
+            for lane in range(WIDTH):
+                total += products[lane]
+            fit[span, signatures.category[sense]] = total * signatures.scale[sense] * _FIT_SCALE + 1e-9
+
+
+@kernel
+def _judge(judge: Judge, opinions: Opinions, senses: Array) -> Array:
     classes = senses.shape[1]
     probabilities = np.zeros(senses.shape, np.float32)
     for span in range(len(senses)):
@@ -127,6 +167,8 @@ def _judge(judge: Judge, context: Array, name: Array, senses: Array) -> Array:
         for category in range(classes):
             sources |= senses[span, category] & LISTING_SOURCES
         level = FULLY_LISTED if sources & WRITTEN_SOURCES else LISTED if sources else UNLISTED
+        for category in range(classes):
+            level = SIGNED if opinions.fit[span, category] else level
         for sense in range(classes):
             if senses[span, sense] & LISTING_SOURCES:
                 listed += 1
@@ -135,8 +177,10 @@ def _judge(judge: Judge, context: Array, name: Array, senses: Array) -> Array:
         best = np.float32(-1e9)
         for category in range(classes):
             score = np.float32(0) if senses[span, category] else scores[category] / np.float32(max(listed, 1))
-            score += judge.expert_weights[level, 0] * context[span, category] + judge.bias[level, category]
-            score += judge.expert_weights[level, 1] * name[span, category]
+            score += judge.weights[level, 0] * opinions.context[span, category] + judge.bias[level, category]
+            score += judge.weights[level, 1] * opinions.name[span, category]
+            if opinions.fit[span, category]:
+                score += judge.weights[level, 2] * opinions.fit[span, category] + judge.weights[level, 3]
             scores[category] = score + judge.by_sources[level, senses[span, category]]
             best = max(best, scores[category])
         total = np.float32(0)

@@ -39,11 +39,16 @@ class View(NamedTuple):
 class Features(NamedTuple):
     context: View
     name: View
+    keys: Array
+
+    def take(self, rows: Array) -> "Features":
+        return Features(self.context.take(rows), self.name.take(rows), self.keys[rows])
 
 
 def mention_features(morphemes: Morphemes, spans: Spans, words: Words, hypernyms: Table) -> Features:
     token_words = words.table.get(morphemes.key)
-    return Features(*_features(morphemes, token_words, spans, words.table, hypernyms, characters()))
+    context, name = _features(morphemes, token_words, spans, words.table, hypernyms, characters())
+    return Features(context, name, spans.keys(morphemes))
 
 
 @subroutine

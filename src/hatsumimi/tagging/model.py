@@ -172,10 +172,10 @@ class Model:
         candidates = find_candidates(self._network, morphemes, features)
         given = self._known_names.spans(morphemes) if self._known_names else _NO_SPANS
         spans, types, leader = select(morphemes, token_words, candidates, given)
-        probabilities = self.probabilities(morphemes, spans)
-        category, score, cues = decide(self.calibration, probabilities, types, leader, self._type_of_category)
-        is_mention = (score >= self.calibration.threshold) & (category != self._other)
-        return Reading(morphemes, candidates, spans, types, probabilities, category, score, cues, is_mention)
+        senses = look_up_all(self.dictionaries, spans.keys(morphemes))
+        probabilities = self.classifier.probabilities(morphemes, spans, senses, self.words)
+        verdict = decide(self.calibration, probabilities, senses, types, leader, self._type_of_category, self._other)
+        return Reading(morphemes, candidates, spans, types, probabilities, *verdict)
 
     def probabilities(self, morphemes: Morphemes, spans: Spans) -> Array:
         """The classifier's belief, one row a span and one column a category."""

@@ -5,21 +5,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Source
 from hatsumimi.tagging.lattice import TERM, TYPE_COUNT
 from hatsumimi.text.native import Array, helper, kernel
 
 ANY_TYPE = TYPE_COUNT
 """For a category that the span finder knows nothing of."""
-CUES = 4
+CUES = 5
 _FLOOR = 1e-3
+_USUAL = Source.WRITTEN_USUAL.value
 
 
 class Calibration(NamedTuple):
     type_weight: float
     """The power of the span finder's belief in a category's coarse type."""
+    ambiguous_type_weight: float
+    """The same for a word with several written senses, of which the classifier knows more."""
+    usual_gain: float
+    """The classifier gives a word's senses nearly equal chances; in running text the usual one is far ahead."""
     weights: Array
     """A logistic regression from the cues to being right: one row for names and one for terms, the bias last."""
     threshold: float
+    """The least belief, for a mention, in its span and in its kind of thing; the exact category may be in doubt."""
 
 
 @helper
@@ -30,36 +37,52 @@ def _logit(probability: float) -> float:
 
 @kernel
 def decide(
-    calibration: Calibration, probabilities: Array, types: Array, leader: Array, type_of_category: Array
-) -> tuple[Array, Array, Array]:
-    """Each span's category, score and cues. The uses of one name pool their beliefs."""
+    calibration: Calibration,
+    probabilities: Array,
+    senses: Array,
+    types: Array,
+    leader: Array,
+    type_of_category: Array,
+    other: int,
+) -> tuple[Array, Array, Array, Array]:
+    """Each span's category, score, cues, and whether it is a mention. The uses of one name pool their beliefs."""
     count, classes = probabilities.shape
     pooled = np.zeros((count, classes), np.float32)
     by_type = np.ones(TYPE_COUNT + 1, np.float32)
     cues = np.empty((count, CUES), np.float64)
     for span in range(count):
-        is_span = 0.0
+        is_span, written = 0.0, 0
         for kind in range(TYPE_COUNT):
             is_span += types[span, kind]
         cues[span, 0] = is_span = min(is_span, 1.0)
+        for category in range(classes):
+            written += senses[span, category] & WRITTEN_SOURCES != 0
+        power = calibration.ambiguous_type_weight if written > 1 else calibration.type_weight
         for kind in range(TYPE_COUNT):
-            by_type[kind] = math.pow(types[span, kind] / is_span + _FLOOR, calibration.type_weight)
+            by_type[kind] = math.pow(np.float32(types[span, kind] / is_span + _FLOOR), np.float32(power))
         for category in range(classes):
-            pooled[leader[span], category] += probabilities[span, category] * by_type[type_of_category[category]]
-    chosen, scores = np.empty(count, np.int32), np.empty(count, np.float64)
+            gain = calibration.usual_gain if senses[span, category] & _USUAL else 1.0
+            pooled[leader[span], category] += probabilities[span, category] * by_type[type_of_category[category]] * gain
+
+    chosen, scores, is_mention = np.empty(count, np.int32), np.empty(count, np.float64), np.empty(count, np.bool_)
     for span in range(count):
-        best, total = 0, 1e-30
+        belief, best, total, of_kind = pooled[leader[span]], 0, 1e-30, 0.0
         for category in range(classes):
-            total += pooled[leader[span], category]
-            if pooled[leader[span], category] > pooled[leader[span], best]:
-                best = category
-        kind, share = type_of_category[best], pooled[leader[span], best] / total
-        is_typed = cues[span, 0] if kind == ANY_TYPE else types[span, kind]
-        cues[span, 0], cues[span, 1] = _logit(cues[span, 0]), _logit(is_typed)
-        cues[span, 2], cues[span, 3] = _logit(share), math.log(share + _FLOOR)
+            total += belief[category]
+            best = category if belief[category] > belief[best] else best
+        kind, share, is_span = type_of_category[best], belief[best] / total, cues[span, 0]
+        for category in range(classes):
+            of_kind += belief[category] if type_of_category[category] == kind and category != other else 0.0
+        is_typed = is_span if kind == ANY_TYPE else types[span, kind]
+        # A common noun such as 自動車 has a category, but is no name.
+        is_common = kind < TERM and senses[span, best] & _USUAL and is_typed < types[span, TERM]
+        is_named = is_typed if is_common else is_span
+        is_mention[span] = best != other and is_named * of_kind / total >= calibration.threshold
+        cues[span, 0], cues[span, 1], cues[span, 2] = _logit(is_span), _logit(is_typed), _logit(share)
+        cues[span, 3], cues[span, 4] = math.log(share + _FLOOR), senses[span, best] != 0
         row = 1 if kind == TERM else 0
         odds = calibration.weights[row, CUES]
         for cue in range(CUES):
             odds += calibration.weights[row, cue] * cues[span, cue]
-        chosen[span], scores[span] = best, math.floor(1000 / (1 + math.exp(-odds)) + 0.5) / 1000
-    return chosen, scores, cues
+        chosen[span], scores[span] = best, max(math.floor(1000 / (1 + math.exp(-odds)) + 0.5), 1) / 1000
+    return chosen, scores, cues, is_mention

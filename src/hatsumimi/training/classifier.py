@@ -1,15 +1,15 @@
 """Training the default classifier."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from hatsumimi.categories import Categories
 from hatsumimi.rules import Rules
-from hatsumimi.tagging.classifier import Classifier, Expert, expert_logits
+from hatsumimi.tagging.classifier import Classifier, Expert, opinions
 from hatsumimi.tagging.dictionary import Dictionary, look_up_all
-from hatsumimi.tagging.mention_features import View, mention_features
+from hatsumimi.tagging.mention_features import Features, View, mention_features
+from hatsumimi.tagging.signatures import Signatures
 from hatsumimi.tagging.words import Words
 from hatsumimi.text.morphemes import analyse
 from hatsumimi.text.native import Array
@@ -20,17 +20,10 @@ from hatsumimi.training.classifier_judge import fit_judge, kinship_of
 from hatsumimi.training.examples import Example
 from hatsumimi.training.hypernym_table import hypernym_table
 
-_CONTEXT, _NAME = Schedule(width=96, passes=2), Schedule(width=64, passes=3)
+_CONTEXT, _NAME = Schedule(width=96, passes=3, dropout=0.25, decay=0.5), Schedule(width=64, passes=3)
 _BATCH = 2000
 _HELD_OUT_ONE_IN = 5
 _MOST_JUDGED = 40_000
-
-
-class Encoded(NamedTuple):
-    context: View
-    name: View
-    keys: Array
-    labels: Array
 
 
 def train_classifier(
@@ -40,10 +33,12 @@ def train_classifier(
     dictionaries: Sequence[Dictionary],
     words: Words,
     seed: int = 0,
+    signatures: Signatures | None = None,
 ) -> Classifier:
     """An example that is all name, such as a row of a list, teaches only the name expert."""
     hypernyms = hypernym_table(rules, categories)
-    data = encode_examples(examples, categories, words, hypernyms)
+    signatures = signatures or Signatures.build([], words)
+    data, labels = encode_examples(examples, categories, words, hypernyms)
     weights = np.array([example.weight for example in examples])
     matched = np.array([example.matched for example in examples])
     has_context = np.array([example.end - example.start < len(example.text) for example in examples])
@@ -52,10 +47,10 @@ def train_classifier(
     def experts(rows: Array) -> tuple[Expert, Expert]:
         def train(view: View, rows: Array, weights: Array, schedule: Schedule) -> Expert:
             rows = rows if rows.any() else ~rows
-            drawn = _balance(weights[rows], data.labels[rows])
-            return train_expert(view.take(rows), data.labels[rows], drawn, words.vectors, schedule, seed)
+            drawn = _balance(weights[rows], labels[rows])
+            return train_expert(view.take(rows), labels[rows], drawn, words.vectors, schedule, seed)
 
-        rarity = np.where(matched, 0.5, 1) / data.labels.sum(axis=1) ** 0.5 / uses[name_of] ** 0.7
+        rarity = np.where(matched, 0.5, 1) / labels.sum(axis=1) ** 0.5 / uses[name_of] ** 0.7
         return train(data.context, rows & has_context, weights, _CONTEXT), train(data.name, rows, rarity, _NAME)
 
     # The judge must see how the experts do on names that are new to them.
@@ -63,17 +58,18 @@ def train_classifier(
     context, name = experts(~held_out)
     judged = np.random.default_rng(seed).permutation(np.flatnonzero(held_out & ~matched))[:_MOST_JUDGED]
     judge = fit_judge(
-        expert_logits(context, data.context.take(judged), words.vectors),
-        expert_logits(name, data.name.take(judged), words.vectors),
+        opinions(context, name, signatures, data.take(judged), words),
         look_up_all(dictionaries, data.keys[judged]),
-        data.labels[judged],
+        labels[judged],
         weights[judged] / uses[name_of[judged]] ** 0.5,
         kinship_of(categories, dictionaries),
     )
-    return Classifier(*experts(np.ones(len(examples), bool)), judge, hypernyms)
+    return Classifier(*experts(np.ones(len(examples), bool)), judge, signatures, hypernyms)
 
 
-def encode_examples(examples: Sequence[Example], categories: Categories, words: Words, hypernyms: Table) -> Encoded:
+def encode_examples(
+    examples: Sequence[Example], categories: Categories, words: Words, hypernyms: Table
+) -> tuple[Features, Array]:
     contexts, names, keys = [], [], []
     for at in range(0, len(examples), _BATCH):
         texts, starts, ends, *_ = zip(*examples[at : at + _BATCH], strict=True)
@@ -82,13 +78,13 @@ def encode_examples(examples: Sequence[Example], categories: Categories, words: 
         features = mention_features(morphemes, spans, words, hypernyms)
         contexts.append(features.context)
         names.append(features.name)
-        keys.append(spans.keys(morphemes))
+        keys.append(features.keys)
     labels = np.zeros((len(examples), len(categories)), bool)
     for row, example in enumerate(examples):
         for category in example.categories:
             labels[row, categories.index(category)] = True
     context, name = (View(*map(np.concatenate, zip(*views, strict=True))) for views in (contexts, names))
-    return Encoded(context, name, np.concatenate(keys), labels)
+    return Features(context, name, np.concatenate(keys)), labels
 
 
 def _balance(weights: Array, labels: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from hatsumimi.categories import Categories
-from hatsumimi.tagging.classifier import FULLY_LISTED, LISTING_SOURCES, Judge
+from hatsumimi.tagging.classifier import FULLY_LISTED, LISTING_SOURCES, SIGNED, Judge, Opinions
 from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary, Source
 from hatsumimi.text.native import Array
 from hatsumimi.training.classifier_expert import softmax
@@ -14,31 +14,36 @@ from hatsumimi.training.classifier_expert import softmax
 _SOURCES = [source for source in Source if source != Source.KNOWLEDGE_BASE]
 _BITS = np.array([[bits & source > 0 for source in _SOURCES] + [bits > 0] for bits in range(128)], np.float32)
 _BITS[Source.KNOWLEDGE_BASE] = 0
-# What holds with few examples: the two experts, kin, each source, and being listed at all.
-_START = np.array([0.8, 0.7, 0.3, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 1.5])
+# What holds with few examples: the four of `Judge.weights`, kinship, each source, and being listed at all.
+_START = np.array([0.8, 0.7, 2.0, 0.0, 0.3, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 1.5])
+_KIN = 4
 _PULL_TO_START = 3.0
 # A written entry already says which senses are likely. A bias on top would only drown a word's rarer senses.
-_PULLS_OF_BIAS = (3.0, 3.0, 200.0)
+_PULLS_OF_BIAS = (3.0, 3.0, 60.0, 200.0)
 # A knowledge base's word is final on a new name. On a word with other uses it is one strong sense more.
-_KNOWLEDGE_BASE_GAIN, _GAIN_OVER_USUAL_SENSE = 30.0, 1.5
+_KNOWLEDGE_BASE_GAIN, _GAIN_OVER_USUAL_SENSE, _GOOD_FIT = 30.0, 1.5, 0.5
 
 
-def fit_judge(context: Array, name: Array, senses: Array, labels: Array, weights: Array, kinship: Array) -> Judge:
-    """From the experts' logits on examples that they were not trained on."""
-    classes, listed = labels.shape[1], senses & LISTING_SOURCES > 0
+def fit_judge(opinions: Opinions, senses: Array, labels: Array, weights: Array, kinship: Array) -> Judge:
+    """From the experts' opinions on examples that they were not trained on."""
+    context, name, fit = (opinion[:, : labels.shape[1]] for opinion in opinions)
+    listed = senses & LISTING_SOURCES > 0
     level = np.where((senses & WRITTEN_SOURCES).any(axis=1), FULLY_LISTED, listed.any(axis=1))
+    level[fit.any(axis=1)] = SIGNED
     fitted = []
     for each, pull_of_bias in enumerate(_PULLS_OF_BIAS):
         rows = level == each
         kin = listed[rows] @ kinship[each] / np.maximum(listed[rows].sum(axis=1, keepdims=True), 1) * ~listed[rows]
-        opinions = np.stack([context[rows, :classes], name[rows, :classes], kin], axis=2)
-        evidence = np.concatenate([opinions, _BITS[senses[rows]]], axis=2, dtype=np.float64)
+        measures = np.stack([context[rows], name[rows], fit[rows], fit[rows] != 0, kin], axis=2)
+        evidence = np.concatenate([measures, _BITS[senses[rows]]], axis=2, dtype=np.float64)
         fitted.append(_fit(evidence, labels[rows], weights[rows], pull_of_bias))
-    shared, bias = np.hsplit(np.array(fitted, np.float32), [len(_START)])
-    by_sources = shared[:, 3:] @ _BITS.T
-    usual = by_sources[FULLY_LISTED, Source.WRITTEN_USUAL] + _GAIN_OVER_USUAL_SENSE
-    by_sources[:, Source.KNOWLEDGE_BASE :] = [[_KNOWLEDGE_BASE_GAIN], [_KNOWLEDGE_BASE_GAIN], [usual]]
-    return Judge(shared[:, :2].copy(), by_sources, shared[:, 2, None, None] * kinship, bias.copy())
+    own, kin_weight, source_weights, bias = np.hsplit(np.array(fitted, np.float32), [_KIN, _KIN + 1, len(_START)])
+    by_sources = source_weights @ _BITS.T
+    gains = by_sources[:, Source.WRITTEN_USUAL] + _GAIN_OVER_USUAL_SENSE
+    gains[:FULLY_LISTED] = _KNOWLEDGE_BASE_GAIN
+    gains[SIGNED] += own[SIGNED, 2] * _GOOD_FIT + own[SIGNED, 3]
+    by_sources[:, Source.KNOWLEDGE_BASE :] = gains[:, None]
+    return Judge(own.copy(), by_sources, kin_weight[:, None] * kinship, bias.copy())
 
 
 def kinship_of(categories: Categories, dictionaries: Sequence[Dictionary]) -> Array:
@@ -50,7 +55,8 @@ def kinship_of(categories: Categories, dictionaries: Sequence[Dictionary]) -> Ar
         written = dictionary.senses & WRITTEN_SOURCES > 0
         together += (written.T * np.bincount(dictionary.table.values(), minlength=len(written))) @ written
     shares = (together + 0.3) / (together.diagonal()[:, None] + 20)
-    return np.array([same_group, same_group, np.log(shares + 0.003) + 3], np.float32)
+    paired = np.log(shares + 0.003) + 3
+    return np.array([same_group, same_group, paired, paired], np.float32)
 
 
 def _fit(evidence: Array, labels: Array, weights: Array, pull_of_bias: float) -> Array:

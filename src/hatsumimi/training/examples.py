@@ -20,7 +20,7 @@ from hatsumimi.text.table import Table
 _CONTEXT_CHARS = 80
 _LONGEST_BRACKETED = 12
 _USES_PER_BATCH = 2
-_MATCHED_WEIGHT = 0.4
+_MATCHED_WEIGHT = 0.2
 
 
 class Example(NamedTuple):

@@ -68,7 +68,8 @@ class Training:
             classifier = train_classifier(examples, categories, self._corpus.rules, dictionaries, words, settings.seed)
         if self._has_lexicon:
             # Labels that come from the dictionary cannot tell how far to trust it; the bundled judge saw real ones.
-            classifier = classifier._replace(judge=ModelFolder().part("classifier", Classifier).judge)
+            bundled = ModelFolder().part("classifier", Classifier)
+            classifier = classifier._replace(judge=bundled.judge, signatures=bundled.signatures)
         return {"classifier": classifier, "dictionary": dictionary}
 
     def senses(self, mapper: Mapper) -> ScoredSenses:
