@@ -1,10 +1,13 @@
 """The records that pass between stages and out to users."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from typing import Literal, Self
 
 from msgspec import Struct
+
+JAPAN = timezone(timedelta(hours=9))
+"""The zone of a time that is read or shown without one."""
 
 
 class Post(Struct, gc=False):

@@ -9,6 +9,8 @@ from datetime import datetime
 
 import msgspec
 
+from hatsumimi.records import JAPAN
+
 _ENCODER = msgspec.json.Encoder()
 
 # Legal in JSON, but terminals obey C1 controls and some readers split lines at U+2028 and U+2029.
@@ -44,7 +46,8 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _csv_cell(value: object) -> object:
     if isinstance(value, datetime):
-        return value.isoformat()
+        # Excel takes a time with a zone for text, which it cannot group by day or chart.
+        return f"{value.astimezone(JAPAN):%Y-%m-%d %H:%M:%S}"
     if isinstance(value, str):
         return "'" * bool(_FORMULA.match(value)) + "\r\n".join(map(printable, value.split("\r\n")))
     return value

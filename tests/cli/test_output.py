@@ -5,6 +5,7 @@ import io
 import json
 import sys
 import unicodedata
+from datetime import UTC, datetime
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -58,3 +59,9 @@ def test_csv_has_a_byte_order_mark_and_no_formula():
     data = shown(Format.CSV, [("星,\n環", 3, -0.5, Highlighted(text, [(0, 1)], around=0)) for text in texts])
     assert data.startswith("\ufeffname,start,score,text\r\n")
     assert list(csv.reader(io.StringIO(data)))[1:] == [["星,\n環", "3", "-0.5", f"'{text}"] for text in texts]
+
+
+def test_people_see_japans_time_in_a_form_that_excel_takes_for_a_date():
+    rows = [(datetime(2026, 3, 31, 22, 30, 5, 250_000, UTC), 0, 1.0, "文")]
+    assert shown(Format.TABLE, rows).splitlines()[1].startswith("2026-04-01 07:30 ")
+    assert shown(Format.CSV, rows).splitlines()[1].startswith("2026-04-01 07:30:05,")

@@ -109,7 +109,9 @@ def _cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.2f}"
     if isinstance(cell, datetime):
-        return f"{cell:%Y-%m-%d %H:%M}"
+        from hatsumimi.records import JAPAN
+
+        return f"{cell.astimezone(JAPAN):%Y-%m-%d %H:%M}"
     return "" if cell is None else _harmless(str(cell))
 
 

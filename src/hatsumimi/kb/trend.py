@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from datetime import date, datetime, time
 
-from hatsumimi.sources.times import JAPAN
+from hatsumimi.records import JAPAN
 
 HALF_LIFE_DAYS = 3
 

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
-JAPAN = timezone(timedelta(hours=9))
+from hatsumimi.records import JAPAN
 
 _YEAR_FIRST = re.compile(
     r"""(?:(?P<era>令和|平成|R|H)(?P<era_year>\d\d?|元)|(?P<year>\d{4}))\ ?[-/.年]\ ?
