@@ -1,8 +1,10 @@
-"""With HATSUMIMI_NO_SKIPS=1, as in CI, a skipped test is a failure: every consumer must be there."""
+"""What all tests share. With HATSUMIMI_NO_SKIPS=1, as in CI, a skipped test is a failure."""
 
 import os
 
 import pytest
+
+from hatsumimi.cli import main
 
 
 def _fail_if_skipped(report):
@@ -20,3 +22,15 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return _fail_if_skipped((yield))
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs a command; gives its exit status, its output and its messages."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main(list(map(str, arguments)))
+        return ended.value.code, *capsys.readouterr()
+
+    return run

@@ -1,6 +1,7 @@
 """The SQLite file: its format mark, transactions, locks and failures."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.resources import files
@@ -16,9 +17,10 @@ FORMAT_VERSION = 1
 WAIT_MS = 60_000
 
 _NOT_OURS = "not a hatsumimi knowledge base; give --db another file"
+_DAMAGED = "the knowledge base is damaged; restore a backup, or salvage it with sqlite3's .recover"
 _CURES = {
     sqlite3.SQLITE_NOTADB: _NOT_OURS,
-    sqlite3.SQLITE_CORRUPT: "the knowledge base is damaged; restore a backup, or salvage it with sqlite3's .recover",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_FULL: "the disk is full; free some space and run the same command again, nothing stored is lost",
     sqlite3.SQLITE_IOERR: "the disk failed or is full; check it and run the same command again",
     sqlite3.SQLITE_BUSY: "another program keeps the knowledge base locked; close it and try again",
@@ -136,8 +138,13 @@ class Database:
     def _explained(self, cures: dict[int, str] | None = None) -> Iterator[None]:
         try:
             yield
+        except (msgspec.DecodeError, zlib.error) as error:
+            # SQLite keeps no checksums, so damage inside a value shows only as the value is decoded.
+            raise StorageError(f"{self.path}: {_DAMAGED}") from error
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            # An OperationalError without a code is Python's own, about stored text that is not UTF-8.
+            uncoded = sqlite3.SQLITE_CORRUPT if isinstance(error, sqlite3.OperationalError) else 0
+            code = getattr(error, "sqlite_errorcode", uncoded) & 0xFF
             cure = (_CURES | (cures or {})).get(code)
             if cure is None:
                 raise

@@ -72,7 +72,8 @@ class KnowledgeBase:
     def names(self) -> dict[str, list[str]]:
         """Each spelling that is not rejected, with its categories."""
         query = f"SELECT spelling, head.categories FROM {_SPELLINGS_WITH_HEADS} WHERE head.status != 'rejected'"
-        return {spelling: decode(keys) for spelling, keys in self._rows(f"{query} AND NOT retired")}
+        with self._database.reading() as sql:
+            return {spelling: decode(keys) for spelling, keys in sql.execute(f"{query} AND NOT retired")}
 
     # Reading entries
 
@@ -200,7 +201,8 @@ class KnowledgeBase:
         return dict(self._rows("SELECT key, state FROM detector"))
 
     def positions(self) -> dict[str, Any]:
-        return {source: decode(position) for source, position in self._rows("SELECT source, position FROM positions")}
+        with self._database.reading() as sql:
+            return {source: decode(place) for source, place in sql.execute("SELECT source, position FROM positions")}
 
     def counted(self, post_hashes: Sequence[int]) -> set[int]:
         """Those of the hashes that a checkpoint has stored."""
@@ -214,13 +216,14 @@ class KnowledgeBase:
 
     def decisions(self) -> list[Decision]:
         """Every report that a person has accepted, rejected or corrected, oldest report first."""
-        rows = self._rows(
+        query = (
             "SELECT r.name, r.category, own.score, features, head.status, own.name, head.categories"
             " FROM reports r JOIN entries own ON own.id = entry"
             " JOIN entries head ON head.id = coalesce(own.merged_into, own.id)"
             " WHERE head.status != 'found' OR head.categories_given OR own.name != r.name ORDER BY entry"
         )
-        return [Decision(*(*row[:-1], decode(row[-1])[0])) for row in rows]
+        with self._database.reading() as sql:
+            return [Decision(*(*row[:-1], decode(row[-1])[0])) for row in sql.execute(query)]
 
     def known_keys(self) -> list[str]:
         """The `fold` keys of all imported titles."""
@@ -232,7 +235,9 @@ class KnowledgeBase:
             return sql.execute(query, values).fetchall()
 
     def _stored_categories(self) -> list[Category]:
-        return decode(self._rows("SELECT value FROM meta WHERE key = 'categories'")[0][0], type=list[Category])
+        with self._database.reading() as sql:
+            row = sql.execute("SELECT value FROM meta WHERE key = 'categories'").fetchone()
+            return decode(row[0] if row else "", type=list[Category])
 
     def check_categories(self, keys: Iterable[str]) -> None:
         categories = self.categories

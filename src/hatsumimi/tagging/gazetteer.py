@@ -14,6 +14,7 @@ from hatsumimi.text.table import Table, scatter
 
 _MOST_TOKENS = 32
 _AHEAD = 8
+_FIRST_ROOM = 1 << 22
 
 
 class Gazetteer(NamedTuple):
@@ -23,7 +24,11 @@ class Gazetteer(NamedTuple):
 
     def matches(self, morphemes: Morphemes) -> Array:
         """Rows of (first token, stop token, value), in order of both."""
-        runs, keys = _plausible(self.prefixes, morphemes, characters().folded)
+        # Room for the worst case would be gigabytes in a huge post; there a second pass takes what the first counted.
+        room = min(_MOST_TOKENS * len(morphemes.key), _FIRST_ROOM)
+        runs, keys, count = _plausible(self.prefixes, morphemes, characters().folded, room)
+        if count > room:
+            runs, keys, _ = _plausible(self.prefixes, morphemes, characters().folded, count)
         runs[:, 2] = values = self.table.get(keys)
         return runs.take(values.nonzero()[0], axis=0)
 
@@ -58,10 +63,10 @@ def _mark_prefixes(prefixes: Array, chars: Array, first_char: Array, short_of_en
 
 
 @kernel
-def _plausible(prefixes: Array, tokens: Morphemes, folded: Array) -> tuple[Array, Array]:
-    """Each run of tokens that the filter cannot rule out, and its key."""
+def _plausible(prefixes: Array, tokens: Morphemes, folded: Array, room: int) -> tuple[Array, Array, int]:
+    """The runs of tokens that the filter cannot rule out and their keys, as far as there is room; and their number."""
     total = len(tokens.key)
-    runs, keys = np.empty((_MOST_TOKENS * total, 3), np.int32), np.empty(_MOST_TOKENS * total, np.uint64)
+    runs, keys = np.empty((room, 3), np.int32), np.empty(room, np.uint64)
     count = 0
     for first in range(total):
         prefetch(prefixes, _bit_of(prefixes, tokens.key[min(first + _AHEAD, total - 1)]) >> 3)
@@ -70,7 +75,8 @@ def _plausible(prefixes: Array, tokens: Morphemes, folded: Array) -> tuple[Array
         key, stop = tokens.key[first], first + 1
         while True:
             if tokens.key[stop - 1] != EMPTY_KEY:
-                runs[count, 0], runs[count, 1], keys[count] = first, stop, key
+                if count < room:
+                    runs[count, 0], runs[count, 1], keys[count] = first, stop, key
                 count += 1
             if stop == total or tokens.gap[stop] == AFTER_NEWLINE or stop - first == _MOST_TOKENS:
                 break
@@ -78,4 +84,4 @@ def _plausible(prefixes: Array, tokens: Morphemes, folded: Array) -> tuple[Array
                 break
             key = extend_key(key, tokens.chars, tokens.start[stop], tokens.end[stop], folded)
             stop += 1
-    return runs[:count], keys[:count]
+    return runs[:count], keys[:count], count
