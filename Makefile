@@ -31,7 +31,7 @@ $(VENV)/.product: pyproject.toml | $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable '.[dev,web,spacy]'
+	$(BIN)/python -m pip install --quiet --editable '.[dev,ray,spacy,web]'
 	touch $@
 
 # Only ja-ginza's word vectors are read, so its own dependencies are left out.

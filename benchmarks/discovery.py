@@ -76,8 +76,7 @@ class Benchmark:
             known = self._known if stream.has_known_list else nothing
             runs = {
                 "Default": self._default[stream],
-                "`--threshold 0.5`": self._discover(stream, "--threshold", 0.5),
-                "`--threshold 0.9`": self._discover(stream, "--threshold", 0.9),
+                "`--threshold 0.6`": self._discover(stream, "--threshold", 0.6),
                 "`--method paper`": self._discover(stream, "--method", "paper"),
                 "Regular expressions": output_of(
                     sys.executable, self._tool("regex_baseline"), self._path(stream), known
@@ -117,19 +116,24 @@ class Benchmark:
         print_table(["Without", "ai-news precision", "Recall", "F1", "livedoor F1"], rows)
 
     def feedback(self) -> None:
-        posts, labels = self._posts(AI_NEWS), self._labels(AI_NEWS)
-        half = len(posts) // 2
+        posts = self._posts(AI_NEWS)
+        middle = posts[0].time + (posts[-1].time - posts[0].time) / 2
+        self._replay("Second half by posts", posts, len(posts) // 2)
+        self._replay("Second half by time", posts, sum(post.time < middle for post in posts))
+
+    def _replay(self, title: str, posts: Sequence[Any], half: int) -> None:
+        labels = self._labels(AI_NEWS)
         second_half = AI_NEWS._replace(warm_up_end=posts[half].time.isoformat()[:19])
         rows = []
         for answers in False, True:
-            db = self._scratch / f"feedback-{answers}.db"
+            db = self._scratch / f"feedback-{half}-{answers}.db"
             with hatsumimi.Discoverer(db=db, builtin=False, known_files=[self._known]) as discoverer:
                 reports = discoverer.feed(posts[:half])
                 mistakes = self.score_of(AI_NEWS, json_lines(reports)).mistakes
                 decisions = _answer(db, reports, labels, mistakes) if answers else 0
                 score = self.score_of(second_half, json_lines(discoverer.feed(posts[half:])))
             rows.append((f"After {decisions} decisions", score))
-        self._table("Second half of ai-news", rows)
+        self._table(title, rows)
 
     def chat(self) -> None:
         """Prints the reports too, since only reading them tells which are false."""
@@ -144,8 +148,11 @@ class Benchmark:
             line.split("\t") for line in (ROOT / "benchmarks/rare_labels.tsv").read_text("utf-8").splitlines()
         )
         mistakes = self.score_of(AI_NEWS, self._default[AI_NEWS]).mistakes
-        judged = [label == "name" for name, label in labels.items() if mistakes.get(fold(name)) == "unjudged"]
-        print(f"{sum(judged)} of {len(judged)} labelled reports are whole names\n")
+        scores = {report["name"]: report["score"] for report in map(json.loads, self._default[AI_NEWS].splitlines())}
+        unjudged = [name for name in labels if mistakes.get(fold(name)) == "unjudged" and name in scores]
+        for least in 0, 0.95:
+            are_names = [labels[name] == "name" for name in unjudged if scores[name] >= least]
+            print(f"Scored {least} or more: {sum(are_names)} of {len(are_names)} labelled reports are whole names\n")
 
     def paper(self) -> None:
         posts, titles = recipe.hidden_titles(self._inputs, self._model)
@@ -171,7 +178,7 @@ class Benchmark:
         command = [sys.executable, self._tool("score"), "discover", self._path(stream), labels, stream.warm_up_end]
         options = ["--errors"] if stream.has_known_list else ["--errors", "--old-is-new"]
         done = subprocess.run([*command, *options], input=reports, capture_output=True, check=True)
-        rows = (line.split("\t") for line in done.stderr.decode().splitlines())
+        rows = (line.split("\t", 1) for line in done.stderr.decode().splitlines() if "\t" in line)
         return Score(json.loads(done.stdout), {fold(name): word for word, name in rows})
 
     @cached_property

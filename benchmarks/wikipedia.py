@@ -6,14 +6,14 @@ The parts are `hypernyms`, `speed` (needs wikiextractor), `scale`, `accuracy` an
 import bz2
 import csv
 import json
-import os
 import re
 import subprocess
 import sys
 import tempfile
-import time
 import zlib
 from pathlib import Path
+
+from timing import HATSUMIMI, cost_of
 
 from hatsumimi.categories import default_categories
 from hatsumimi.rules import default_rules
@@ -29,15 +29,14 @@ sys.path.insert(0, str(ROOT))
 
 from recipe.inputs import JUMAN_WIKIPEDIA, Inputs  # noqa: E402
 
-_XML = "wikipedia/jawiki-20250801-slice.xml.bz2"
+XML = "wikipedia/jawiki-20250801-slice.xml.bz2"
 _DUMPS = (
-    _XML,
+    XML,
     "wikipedia/jawiki-20220502-cirrus-slice.json.gz",
     "wikipedia/jawiki-2022-wikitext.jsonl.gz",
     "wikipedia/jawiki-country.json.gz",
 )
 _WHOLE_DUMP_BYTES = 4.7e9
-_HATSUMIMI = (sys.executable, "-m", "hatsumimi")
 _READ = (
     "import sys, pathlib, hatsumimi.wikipedia.articles as a; sum(1 for _ in a.read_dumps([pathlib.Path(sys.argv[1])]))"
 )
@@ -56,10 +55,10 @@ def hypernyms(inputs: Inputs, scratch: Path) -> None:
 def speed(inputs: Inputs, scratch: Path) -> None:
     dump = _repeated(inputs, scratch, 10)
     peer = (sys.executable, "-m", "wikiextractor.WikiExtractor", "-q", "--links", "--processes", "1")
-    ours, *_ = _run(sys.executable, "-c", _READ, dump)
+    ours, *_ = cost_of(sys.executable, "-c", _READ, dump)
     print(f"reading {dump.stat().st_size / 1e6:.0f} MB of bzip2: hatsumimi {ours:.1f} CPU seconds")
     for label, options in (("as it comes", ()), ("with --no-templates", ("--no-templates",))):
-        theirs, *_ = _run(*peer, *options, "-o", scratch / f"extracted{len(options)}", dump)
+        theirs, *_ = cost_of(*peer, *options, "-o", scratch / f"extracted{len(options)}", dump)
         print(f"wikiextractor {label}: {theirs:.1f} CPU seconds, {theirs / ours:.1f} times as long")
 
 
@@ -69,7 +68,7 @@ def scale(inputs: Inputs, scratch: Path) -> None:
     for copies in (1, 1, 10, 30):
         dump = _repeated(inputs, scratch, copies)
         options = "--wikipedia", dump, "--hypernyms", JUMAN_WIKIPEDIA, "-o", scratch / "model", "--jobs", "1"
-        measured.append((copies, dump.stat().st_size, *_run(*_HATSUMIMI, "train", *options)))
+        measured.append((copies, dump.stat().st_size, *cost_of(*HATSUMIMI, "train", *options)))
     for copies, size, cpu, wall, memory in measured[1:]:
         print(f"train, {copies}x ({size / 1e6:.1f} MB): {cpu:.1f} CPU seconds, {wall:.1f} s, {memory:.0f} MB")
     (_, small, small_cpu, *_), (_, large, large_cpu, *_) = measured[-2:]
@@ -90,7 +89,7 @@ def accuracy(inputs: Inputs, scratch: Path) -> None:
             plot = (
                 ("--plot", ROOT / "docs/threshold-sweep.svg") if (method, gold) == ("paper", "ambiguous-real") else ()
             )
-            command = [*_HATSUMIMI, "eval", inputs.data / f"gold/{gold}.jsonl.gz", "--method", method, *corpus, *plot]
+            command = [*HATSUMIMI, "eval", inputs.data / f"gold/{gold}.jsonl.gz", "--method", method, *corpus, *plot]
             points = list(map(json.loads, subprocess.check_output(command).splitlines()))
             for mapper in ("threshold", "propagation"):
                 curve = [point for point in points if point["dictionary"] == mapper]
@@ -121,7 +120,7 @@ def _repeated(inputs: Inputs, scratch: Path, copies: int) -> Path:
     """The XML slice so many times over, each copy under new titles and ids, as a multistream file."""
     dump = scratch / f"{copies}.xml.bz2"
     if not dump.exists():
-        xml = bz2.decompress((inputs.data / _XML).read_bytes()).decode()
+        xml = bz2.decompress((inputs.data / XML).read_bytes()).decode()
         start, end = xml.index("  <page>"), xml.rindex("</mediawiki>")
         with dump.open("wb") as file:
             file.write(bz2.compress(xml[:end].encode()))
@@ -130,16 +129,6 @@ def _repeated(inputs: Inputs, scratch: Path, copies: int) -> Path:
                 file.write(bz2.compress(pages.encode()))
             file.write(bz2.compress(xml[end:].encode()))
     return dump
-
-
-def _run(*command: object) -> tuple[float, float, float]:
-    """CPU seconds, seconds and peak megabytes, as Linux reports them."""
-    started = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(map(str, command))}")
-    return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import pytest
 
 import hatsumimi
 from hatsumimi import current_model
-from hatsumimi.cli import main
+from hatsumimi.cli import main, tag
 from hatsumimi.kb import Addition, KnowledgeBase
 
 ANIMAL, COMPANY = "ライオンの接近を鳴き声で知らせる。", "ライオンは漂白剤を6月に発売した。"
@@ -166,3 +166,12 @@ def test_help_loads_nothing_heavy():
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "numba", "fugashi", "hatsumimi.sources"}
+
+
+@pytest.mark.parametrize("format", ["table", "csv"])
+def test_rows_written_a_piece_at_a_time_are_the_same(run, monkeypatch, format):
+    arguments = "tag", "--text", "新店「月舟珈琲」が京都に開業した。" * 7, "--format", format
+    whole = run(*arguments)
+    monkeypatch.setattr(tag, "_ROWS_AT_A_TIME", 3)
+    assert run(*arguments) == whole
+    assert whole[1].count("\n") > 7

@@ -108,6 +108,11 @@ def test_the_item_of_a_killed_worker_is_done_again(two_nodes, tmp_path):
     assert not fuse.exists()
 
 
+def test_a_node_with_another_version_is_refused(two_nodes, run, monkeypatch):
+    monkeypatch.setattr("hatsumimi.runners.cluster.version", lambda _: "0.0.0")
+    assert "one version on every node" in run("tag", STREAM, "--ray", two_nodes.address, status=1)
+
+
 def test_tag_takes_its_model_and_its_names_to_the_workers(two_nodes, run, doubting_model, tmp_path):
     run("kb", "add", "レシート", "--category", "artwork", "--db", tmp_path / "names.db")
     outputs = {run("tag", STREAM)}

@@ -22,6 +22,8 @@ SETTINGS = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     # Or a call after the end of a session would start a cluster with Ray's own defaults.
     "RAY_ENABLE_AUTO_CONNECT": "0",
+    # Or a plain `kill` would print a native stack trace.
+    "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",
 }
 
 
@@ -77,6 +79,6 @@ def _connect(address: str, local_cpus: int | None) -> None:
         with patch("ray._private.node.Node.start_api_server"):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **(local if address == LOCAL else {}))
     except (ConnectionError, RuntimeError, ValueError) as error:
-        reason = " ".join(str(error.__cause__ or error).split())[:300]
-        cure = "run this on a node of the cluster, with its versions of Ray and Python"
+        reason = " ".join(str(error.__cause__ or error).split()).partition(". Please")[0][:300]
+        cure = "run this on a node of a running cluster, with its versions of Ray and Python"
         raise HatsumimiError(f"--ray {address}: {reason}" + f"; {cure}" * (address != LOCAL)) from None
