@@ -237,3 +237,21 @@ def test_tables_with_and_without_a_header(content, save):
 def test_a_table_row_without_a_required_cell_is_named(save):
     with pytest.raises(HatsumimiError, match=":2: no category"):
         read_table(save("月舟\tgoe\n星環堂\n"), ROLES, required=2)
+
+
+def test_a_list_in_a_workbook_is_on_every_sheet_with_a_header(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["社内の用語集"])
+    for name in ("月舟珈琲", "星環堂"):
+        sheet = book.create_sheet()
+        sheet.append(["番号", "名前"])
+        sheet.append([1, name])
+    book.save(tmp_path / "names.xlsx")
+    assert read_names(tmp_path / "names.xlsx").split() == ["月舟珈琲", "星環堂"]
+
+
+def test_a_longer_header_for_the_text_wins_over_a_subject(save, read):
+    (post,) = read(save(f"件名,お問い合わせ内容,アカウント名\n質問,{FIRST},asagao\n", "a.csv")).posts
+    assert (post.text, post.author) == (FIRST, "asagao")
+    with pytest.raises(HatsumimiError, match="could be any of 'お問い合わせ内容', '対応内容'"):
+        read(save("件名,お問い合わせ内容,対応内容\n質問,あ,い\n", "b.csv"))

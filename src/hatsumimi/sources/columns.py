@@ -11,6 +11,9 @@ from hatsumimi.sources import limits
 from hatsumimi.sources.base import MarkedPost, ReadOptions
 from hatsumimi.sources.times import parse_time
 
+# Stands for any longer header with such an ending, as in お問い合わせ内容.
+_COMPOUND = "*"
+_TEXT_ENDINGS = ("本文", "内容", "テキスト", "コメント", "body")
 # For each role, tiers of headers: a header of an earlier tier wins, and two of one tier are unclear.
 _HEADERS = {
     "text": (
@@ -18,6 +21,7 @@ _HEADERS = {
         "fulltext 本文 投稿内容 投稿本文 ツイート本文 ポスト本文 記事本文 テキスト tweettext posttext",
         "content body message tweet post sentence 内容 投稿 ツイート ポスト メッセージ 文章 文 発言",
         "comment review description summary コメント レビュー 口コミ 概要",
+        _COMPOUND,
         "title headline タイトル 見出し 件名",
     ),
     "time": (
@@ -31,7 +35,7 @@ _HEADERS = {
     "author": (
         "author",
         "authorid userid ユーザーid",
-        "user username screenname 投稿者 ユーザー ユーザー名 アカウント",
+        "user username screenname 投稿者 ユーザー ユーザー名 アカウント アカウント名 投稿者名",
     ),
     "url": ("url", "link permalink リンク"),
     "start": ("start 開始",),
@@ -88,6 +92,7 @@ class Layout:
             if not found:
                 raise LayoutError(f"no column {named!r} among {self._listed(keys)}; correct --{role}-column")
             return found[0]
+        keys |= {column: _COMPOUND for column, key in keys.items() if key not in _RANKS and key.endswith(_TEXT_ENDINGS)}
         ranks = {column: _RANKS[key][1] for column, key in keys.items() if _RANKS.get(key, ("",))[0] == role}
         best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
         if len(best) > 1 and (role == "text" or (role == "time" and self._options.chronological)):

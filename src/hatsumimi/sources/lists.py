@@ -1,7 +1,7 @@
 """Users' lists and small tables: known names, rules, names to add."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from hatsumimi.errors import HatsumimiError
@@ -69,25 +69,36 @@ def _records(stream: ByteStream, text: str | None, roles: Roles) -> list[tuple[i
         return columns if next(iter(roles)) in columns or len(columns) > 1 else {}
 
     if text is None:
-        rows = next((rows for _, rows in workbook_sheets(stream)), [])
+        sheets = [rows for _, rows in workbook_sheets(stream)]
     elif JSON_START.match(text):
-        rows = _json_rows(text, stream.label)
+        sheets = [_json_rows(text, stream.label)]
     else:
         lines = [line for line in text[:100_000].split("\n") if line.strip() and not _COMMENT.match(line)]
         delimiter, known = choose_delimiter(lines, lambda cells: len(columns_in(cells)))
         if not known:
             delimiter = max("\t,;", key=lambda mark: sum(mark in line for line in lines[:HEADER_ROWS]))
-        rows = [row for block in delimited_rows([Block(text + "\n", 1)], delimiter) for row in block]
+        sheets = [[row for block in delimited_rows([Block(text + "\n", 1)], delimiter) for row in block]]
+    tables = [_below_header(rows, columns_in) for rows in sheets]
+    in_order = {role: place for place, role in enumerate(roles)}
+    # Beside sheets with a header, one without is a cover or notes.
+    tables = [table for table in tables if table[0]] or [(in_order, rows) for _, rows in tables[:1]]
+    return [
+        (row.line, {role: _cell(row, columns.get(role)) for role in roles}) for columns, rows in tables for row in rows
+    ]
+
+
+def _below_header(
+    rows: list[Row], columns_in: Callable[[list[str]], dict[str, int]]
+) -> tuple[dict[str, int], list[Row]]:
+    """The header's columns, or none if there is no header, and the rows of data."""
     rows = [row for row in rows if any(map(str.strip, row.cells)) and not _COMMENT.match(row.cells[0])]
-    columns = {role: place for place, role in enumerate(roles)}
     width = max((sum(map(bool, row.cells)) for row in rows[:HEADER_ROWS]), default=0)
     for place, row in enumerate(rows[:HEADER_ROWS]):
         # Below a full row, a cell such as 名前 is data, unless other headers stand beside it.
         is_top = all(sum(map(bool, above.cells)) < width for above in rows[:place])
         if len(found := columns_in(row.cells)) >= (1 if is_top else 2):
-            columns, rows = found, rows[place + 1 :]
-            break
-    return [(row.line, {role: _cell(row, columns.get(role)) for role in roles}) for row in rows]
+            return found, rows[place + 1 :]
+    return {}, rows
 
 
 def _cell(row: Row, place: int | None) -> str:
