@@ -1,6 +1,7 @@
 """Category sets. A model carries its own; the default one is `data/categories.tsv`."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
@@ -50,10 +51,16 @@ class Categories:
     def index(self, key: str) -> int:
         """The position of a key; an unknown key is the user's error."""
         if key not in self._positions:
-            close = get_close_matches(key.lower(), self.keys, n=1) or [c.key for c in self if c.ja == key]
+            close = self._meant_by(key.lower())
             cure = f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(self.keys)}"
             raise HatsumimiError(f"unknown category {key!r}; {cure}")
         return self._positions[key]
+
+    def _meant_by(self, word: str) -> list[str]:
+        """Keys that the word misspells, labels or describes. By its letters alone, "company" would be `compound`."""
+        plurals = {f"{word}s", f"{word[:-1]}ies"}
+        described = [c.key for c in self if word == c.ja != "" or plurals & set(re.findall(r"\w+", c.covers.lower()))]
+        return get_close_matches(word, self.keys, n=1, cutoff=0.8) or described
 
 
 @cache

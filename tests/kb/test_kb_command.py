@@ -71,7 +71,7 @@ def test_the_csv_export_reads_back(run, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["add", "星環堂", "--category", "company"], "unknown category 'company'"),
+        (["add", "星環堂", "--category", "company"], "unknown category 'company'; did you mean 'corporation'"),
         (["add", "星環堂"], "--category"),
         (["add", " ", "--category", "goe"], "empty"),
         (["add", "星環\n堂", "--category", "goe"], "control character"),

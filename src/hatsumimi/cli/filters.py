@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
-    from hatsumimi.kb import Filter, Status
+    from hatsumimi.kb import Filter
 
 
 class StatusChoice(StrEnum):
@@ -60,7 +60,7 @@ def filter_from(
     return Filter(
         search=search,
         categories=split_keys(categories),
-        statuses=tuple(cast("Status", status.value) for status in statuses or ()),
+        statuses=tuple(status.value for status in statuses or ()),
         min_score=min_score,
         since=day_from("--since", since),
         until=day_from("--until", until),

@@ -32,7 +32,7 @@ def serve(
 ) -> None:
     """Open the review page and the HTTP API."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise HatsumimiError("serve needs the web extra; run: pip install 'hatsumimi[web]'")
+        raise HatsumimiError("serve needs the web extra; in hatsumimi's source folder, run: pip install '.[web]'")
     import webbrowser
 
     from hatsumimi.web.access import Access
