@@ -3,8 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from hatsumimi.cli import main
-
 SAMPLE = Path(__file__).parents[2] / "examples" / "stream.jsonl"
 
 
@@ -16,16 +14,6 @@ def sample_file():
 @pytest.fixture(scope="session")
 def sample():
     return [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            main(list(map(str, arguments)))
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

@@ -105,6 +105,7 @@ def test_known_names_are_not_news(tmp_path):
     titles = tmp_path / "titles.txt"
     titles.write_text("page_title\nｾﾞﾆﾛｸﾞ_(アプリ)\n", "utf-8")
     assert not found(ANNOUNCEMENT, known=["ゼニ・ログ"])
+    assert not found(ANNOUNCEMENT, known=["ゼニログ_(アプリ) "])
     assert not found(ANNOUNCEMENT, known_files=[titles])
     assert not found("新作ゲーム『ドラゴンクエスト』を発表")
     assert found("新作ゲーム『ドラゴンクエスト』を発表", builtin=False)

@@ -11,7 +11,7 @@ import fugashi
 import ipadic
 
 from hatsumimi.rules import default_rules
-from hatsumimi.text.fold import fold
+from hatsumimi.text.fold import TO_KATAKANA, fold
 
 _REACH, _MOST_PLACES = 60, 3
 _WORD = r"[0-9A-Za-z々ァ-ヺー一-鿿]"
@@ -23,7 +23,8 @@ _BEFORE_AN_ABBREVIATION = re.compile(
     rf"(?:[「『]([^「」『』\n]{{3,50}})[」』]|((?:{_WORD}|(?<=[A-Za-z0-9])[ &.-](?=[A-Za-z0-9])|・){{3,50}}))"
     r" ?\((以下|略称|通称|愛称|略して)?[は、,: ]*[「『]?\Z"
 )
-_TO_KATAKANA = {code: code + 0x60 for code in (*range(ord("ぁ"), ord("ゖ") + 1), ord("ゝ"), ord("ゞ"))}
+# The start of a name such as 潮見みらい観光推進機構, up to the end of its word in hiragana.
+_KANA_WORD_BEFORE = re.compile(rf"(?<!{_WORD}){_WORD}*(?![はがのをにでとへもしす])[ぁ-ゖ]{{3,6}}\Z")
 _KATAKANA = re.compile("[ァ-ヴヷ-ヺー]+")  # ヶ is read in several ways
 _REPEAT = re.compile("([ァ-ヺ])([ヽヾ])")
 _LETTERS = re.compile(r"\w")
@@ -98,6 +99,9 @@ def _full_form(name: str, place: Place) -> str | None:
     if not match or not place.after.lstrip("」』").startswith((")", "、", ",", "という")):
         return None
     full_form = match[1] or match[2]
+    start = _KANA_WORD_BEFORE.search(place.before, 0, match.start()) if match[2] else None
+    if start and start[0][0] == name[0] != full_form[0]:
+        full_form = start[0] + full_form
     letters = iter(fold(full_form))
     abbreviates = len(name) < len(full_form) and all(letter in letters for letter in fold(name))
     is_acronym = name.isascii() and name.isupper() and len(name) <= 8 and not full_form.isascii()
@@ -111,7 +115,7 @@ def _guessed_reading(name: str) -> str | None:
 
 def _katakana(text: str) -> str:
     """The letters alone, with hiragana and repeat marks written out in katakana."""
-    letters = "".join(_LETTERS.findall(text)).translate(_TO_KATAKANA)
+    letters = "".join(_LETTERS.findall(text)).translate(TO_KATAKANA)
     return _normal(_REPEAT.sub(lambda match: match[1] * 2 + "\u3099" * (match[2] == "ヾ"), letters))
 
 

@@ -1,18 +1,17 @@
 """The names that are not news."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from hatsumimi.tagging.model import Model
+from hatsumimi.text.fold import without_qualifiers
 from hatsumimi.text.keys import line_keys
 from hatsumimi.text.native import Array
 from hatsumimi.text.table import Table
 
 _CHARS_AT_A_TIME = 200_000
-_QUALIFIER = re.compile(r" \([^()\n]+\)$", re.MULTILINE)
 
 
 class Known(NamedTuple):
@@ -38,7 +37,3 @@ def keys_of_list(text: str) -> Array:
         keys.append(line_keys(without_qualifiers(text[start:end])))
         start = end
     return np.concatenate(keys)
-
-
-def without_qualifiers(lines: str) -> str:
-    return _QUALIFIER.sub("", lines)

@@ -7,8 +7,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from hatsumimi.discovery.known import without_qualifiers
-from hatsumimi.text.fold import fold
+from hatsumimi.text.fold import fold, without_qualifiers
 from hatsumimi.text.native import Array
 
 FAR = 4

@@ -7,13 +7,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.text.fold import fold
+from hatsumimi.text.fold import TO_KATAKANA, fold
 
 MAX_NAME_CHARS = 255
 
 UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_TO_KATAKANA = {code: code + 0x60 for code in (*range(ord("ぁ"), ord("ゖ") + 1), ord("ゝ"), ord("ゞ"))}
 _KATAKANA = re.compile("[ァ-ヺーヽヾ]+")
 
 
@@ -33,7 +32,7 @@ def storable(text: str) -> str:
 
 
 def to_katakana(text: str) -> str:
-    return fold(text).translate(_TO_KATAKANA)
+    return fold(text).translate(TO_KATAKANA)
 
 
 def is_katakana(text: str) -> bool:

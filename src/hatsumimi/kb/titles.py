@@ -11,10 +11,9 @@ from pathlib import Path
 from hatsumimi.kb.database import bump
 from hatsumimi.kb.spellings import storable
 from hatsumimi.kb.trend import day_of
-from hatsumimi.text.fold import fold
+from hatsumimi.text.fold import fold, without_qualifiers
 
 _DATE = re.compile(r"(?<!\d)20\d\d-?\d\d-?\d\d(?!\d)")
-_QUALIFIER = re.compile(r"[ _]\([^()\n]*\)[ \r]*$", re.MULTILINE)
 
 
 def day_of_list(path: Path | str) -> date:
@@ -27,7 +26,7 @@ def day_of_list(path: Path | str) -> date:
 
 def keys_of(titles: Iterable[str]) -> set[str]:
     """`オアシス (バンド)` makes オアシス known."""
-    return set(map(fold, _QUALIFIER.sub("", storable("\n".join(titles))).split("\n"))) - {""}
+    return set(map(fold, without_qualifiers(storable("\n".join(titles))).split("\n"))) - {""}
 
 
 def known_keys(sql: sqlite3.Connection) -> list[str]:

@@ -10,13 +10,14 @@ import numpy as np
 
 from hatsumimi.discovery.copies import RecentTexts, are_fresh, fingerprints
 from hatsumimi.discovery.key_set import KeySet
-from hatsumimi.discovery.known import keys_of_list, without_qualifiers
+from hatsumimi.discovery.known import keys_of_list
 from hatsumimi.discovery.ngrams import Sieve
 from hatsumimi.discovery.paper import all_ngrams
 from hatsumimi.discovery.readings import analyse_all
 from hatsumimi.discovery.settings import Frequent
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
+from hatsumimi.text.fold import without_qualifiers
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.morphemes import Morphemes
 from hatsumimi.text.native import Array
