@@ -110,11 +110,12 @@ def test_the_item_of_a_killed_worker_is_done_again(two_nodes, tmp_path):
 
 def test_a_node_with_another_version_is_refused(two_nodes, run, monkeypatch):
     monkeypatch.setattr("hatsumimi.runners.cluster.version", lambda _: "0.0.0")
-    assert "one version on every node" in run("tag", STREAM, "--ray", two_nodes.address, status=1)
+    messages = run("tag", STREAM, "--ray", two_nodes.address, status=1)
+    assert "one version on every node" in messages and "Traceback" not in messages
 
 
 def test_tag_takes_its_model_and_its_names_to_the_workers(two_nodes, run, doubting_model, tmp_path):
-    run("kb", "add", "レシート", "--category", "artwork", "--db", tmp_path / "names.db")
+    run("kb", "add", "ゼニログ", "--category", "drug", "--db", tmp_path / "names.db")
     outputs = {run("tag", STREAM)}
     for option in (("--db", tmp_path / "names.db"), ("--model", doubting_model)):
         outputs.add(alone := run("tag", STREAM, *option))

@@ -24,6 +24,8 @@ SETTINGS = {
     "RAY_ENABLE_AUTO_CONNECT": "0",
     # Or a plain `kill` would print a native stack trace.
     "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",
+    # Or a fault would be followed by a traceback for each batch that was queued behind it.
+    "RAY_IGNORE_UNHANDLED_ERRORS": "1",
 }
 
 
