@@ -45,6 +45,7 @@ _FIGURES = {
 }
 _SCRIPTS = {"Latin only": r"[ -~]+", "Latin and Japanese": r".*[a-z].*", "With kanji": r".*[一-鿿].*", "Kana": r".*"}
 _FEATURE_GROUPS = ("tagger", "context", "shape", "vocabulary", "category", "history")
+_EAGER_PAPER = ("--method", "paper", "--min-count", 3, "--period", "30d")
 _FIRST_UNSEEN_DIALOGUE = 2500
 
 
@@ -78,6 +79,7 @@ class Benchmark:
                 "Default": self._default[stream],
                 "`--threshold 0.6`": self._discover(stream, "--threshold", 0.6),
                 "`--method paper`": self._discover(stream, "--method", "paper"),
+                "The same, 3 posts in 30 days": self._discover(stream, *_EAGER_PAPER),
                 "Regular expressions": output_of(
                     sys.executable, self._tool("regex_baseline"), self._path(stream), known
                 ),
@@ -103,17 +105,13 @@ class Benchmark:
     def ablation(self) -> None:
         cases, is_name = recipe.labelled(self._inputs, self._model)
         features, rows = features_of(cases, self._model.categories), []
-        for group in _FEATURE_GROUPS:
+        for group in "nothing", *_FEATURE_GROUPS:
             kept = {name: column for name, column in features.items() if not name.startswith(f"{group}/")}
             draft = Draft(self._scratch / group)
             draft.add({judge.PART: adjust(recipe.prior(), kept, cases.use["key"], is_name)}, ())
             draft.write()
-            news, blog = (
-                self.score_of(stream, self._discover(stream, "--model", self._scratch / group)).figures
-                for stream in (AI_NEWS, LIVEDOOR)
-            )
-            rows.append((f"`{group}`", news["precision"], news["recall"], news["f1"], blog["f1"]))
-        print_table(["Without", "ai-news precision", "Recall", "F1", "livedoor F1"], rows)
+            rows.append((group, self.score_of(AI_NEWS, self._discover(AI_NEWS, "--model", self._scratch / group))))
+        self._table("ai-news, without", rows)
 
     def feedback(self) -> None:
         posts = self._posts(AI_NEWS)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from contextlib import contextmanager
 from datetime import date
 
@@ -45,7 +46,7 @@ def test_a_database_changes_no_report_and_counts_on(db, sample):
     assert list(hatsumimi.discover(sample, db=db)) == list(hatsumimi.discover(sample))
     with KnowledgeBase.open(db) as kb:
         found = kb.entry("ゼニログ")
-        days = {day.day.day: day.count for day in kb.days([found.id])[found.id]}
+        days = Counter(day.day.day for day in kb.days([found.id])[found.id] for _ in range(day.count))
         assert (found.count, days) == (4, {1: 2, 5: 1, 7: 1})
         assert kb.entry("月舟珈琲").reading == "ツキフネコーヒー"
 
@@ -187,4 +188,4 @@ def test_a_pipe_gets_its_answer_while_it_is_open(db):
         process.stdin.write(f"{ANNOUNCEMENT}\n".encode())
         process.stdin.flush()
         assert json.loads(process.stdout.readline())["name"] == "ゼニログ"
-        assert hatsumimi.load(db=db).tag("ゼニログ")[0].category == "product"
+        assert [mention.name for mention in hatsumimi.load(db=db).tag("ぜひゼニログを")] == ["ゼニログ"]

@@ -29,7 +29,7 @@ _COLUMNS = (
 BuiltinOption = Annotated[bool, Option(help="Whether the model's own names count as known.")]
 ThresholdOption = Annotated[
     float | None,
-    Option(min=0, max=1, metavar="P", help="The least score to report, 0.8 by default. Lower it for more names."),
+    Option(min=0, max=1, metavar="P", help="The least score to report, 0.85 by default. Lower it for more names."),
 ]
 
 

@@ -144,7 +144,9 @@ class Detector:
         features = self._judge.features(ripe, posts)
         log_odds = self._judge.log_odds(features)
         scores = self._judge.scores(ripe, sigmoid(log_odds + self.feedback.shift(features))).round(3)
-        sure = np.flatnonzero(scores >= self._threshold)
+        # People decide only on what was reported, which says nothing in favour of what was not.
+        untaught = self._judge.scores(ripe, sigmoid(log_odds)).round(3)
+        sure = np.flatnonzero(np.minimum(scores, untaught) >= self._threshold)
         rows = sure[np.unique(ripe.use["key"][sure], return_index=True)[1]]
         rows = rows[np.lexsort((ripe.use["stop"][rows], ripe.use["first"][rows]))]
         due = ripe.take(rows)

@@ -17,11 +17,11 @@ from hatsumimi.text.native import Array
 PART = "detector"
 
 # The witnesses that a name needs, by what the stream shows of it.
-_IF_ANNOUNCED, _IF_INTRODUCED, _IF_EMERGING, _IF_OLD_BUT_INTRODUCED, _IF_OLD = 1, 2, 3, 4, 5
+_IF_ANNOUNCED, _IF_INTRODUCED, _IF_EMERGING, _IF_OLD = 1, 2, 3, 5
 _MORE_FOR_A_NEW_SENSE, _AGREEMENT = 2, 0.75
-_SILENCE_BEFORE_EMERGING = 3
-_POSTS_OF_A_MOMENT = 100
-_SURE = 0.8
+_SILENCE_BEFORE_EMERGING = 5
+_POSTS_OF_A_MOMENT, _POSTS_OF_A_LONG_WHILE = 100, 500
+_THRESHOLD, _PIVOT_OF_AN_AGED_NAME = 0.85, 0.8
 _KEPT_BY_AN_OLD_NAME = 0.4
 
 
@@ -38,7 +38,7 @@ class Weights(NamedTuple):
 class DefaultJudge:
     """Asks two things: is the string a whole name, and has the stream given enough support to say so yet?"""
 
-    threshold = _SURE
+    threshold = _THRESHOLD
     limits = Limits(candidates=1 << 18, seedlings=1 << 16, burst_posts=3, period=2000, period_is_seconds=False)
 
     def __init__(self, weights: Weights, categories: Categories) -> None:
@@ -47,10 +47,9 @@ class DefaultJudge:
     def is_ripe(self, cases: Cases) -> Array:
         signs = self.signs(cases)
         is_introduced = signs["announced"] | signs["introduced"]
-        has_aged = _has_aged(cases)
         needed = np.select(
-            [has_aged & is_introduced, has_aged, signs["announced"], is_introduced],
-            [_IF_OLD_BUT_INTRODUCED, _IF_OLD, _IF_ANNOUNCED, _IF_INTRODUCED],
+            [_has_aged(cases), signs["announced"], is_introduced],
+            [_IF_OLD, _IF_ANNOUNCED, _IF_INTRODUCED],
             _IF_EMERGING,
         )
         history, is_known = cases.history, cases.use["flags"] & NEW_SENSE > 0
@@ -70,8 +69,9 @@ class DefaultJudge:
         return total
 
     def scores(self, cases: Cases, probability: Array) -> Array:
-        """An old name that the lists merely lack keeps only part of what lies above `_SURE`, and so ranks lower."""
-        lowered = np.minimum(probability, _SURE + _KEPT_BY_AN_OLD_NAME * (probability - _SURE))
+        """An old name that the lists merely lack keeps only part of what lies above a pivot, and so ranks lower."""
+        pivot = np.where(_has_aged(cases), _PIVOT_OF_AN_AGED_NAME, _THRESHOLD)
+        lowered = np.minimum(probability, pivot + _KEPT_BY_AN_OLD_NAME * (probability - pivot))
         return np.where(self.signs(cases)["old"], lowered, probability)
 
     def signs(self, cases: Cases) -> dict[str, Array]:
@@ -84,20 +84,25 @@ class DefaultJudge:
         introduced = ~announced & (
             quoted & (apposed | new | launched | named) | new & launched | cases.posts_with(cues.ALIAS).astype(bool)
         )
-        is_from_the_start = (history["first"] <= _POSTS_OF_A_MOMENT) & ~(new | launched)
+        is_from_the_start = (history["first"] <= _POSTS_OF_A_MOMENT) | _has_lingered(history, _POSTS_OF_A_MOMENT)
         return {
             "announced": announced,
             "introduced": introduced,
             "burst": burst(history) >= CLEAR_BURST,
             "recurring": history["witnesses"] > 1,
-            "old": _has_aged(cases) | is_from_the_start,
+            "old": _has_aged(cases) | is_from_the_start & ~(new | launched),
         }
 
 
 def _has_aged(cases: Cases) -> Array:
-    """The text calls it long-established, or it has been about for much of the stream without gathering support."""
-    history, is_launched = cases.history, cases.posts_with(cues.LAUNCHED) > 0
+    """The text calls it long-established, or it has long been about, and nothing announces it."""
+    is_launched = cases.posts_with(cues.LAUNCHED) > 0
+    is_called_old = (cases.posts_with(cues.AGED) > 0) | (cases.use["inner"] & t.LEGAL > 0) & ~is_launched
+    is_news = is_launched & (cases.posts_with(cues.NEW) > 0)
+    return np.asarray((is_called_old | _has_lingered(cases.history, _POSTS_OF_A_LONG_WHILE)) & ~is_news)
+
+
+def _has_lingered(history: Array, posts: int) -> Array:
+    """It has been about for so many posts, and for much of the stream."""
     spell = history["last"] - history["first"]
-    has_lingered = (spell > _POSTS_OF_A_MOMENT) & (history["first"] < _SILENCE_BEFORE_EMERGING * spell)
-    is_called_old = (cases.posts_with(cues.AGED) > 0) & ~(is_launched & (cases.posts_with(cues.NEW) > 0))
-    return np.asarray(has_lingered | is_called_old | (cases.use["inner"] & t.LEGAL > 0) & ~is_launched)
+    return np.asarray((spell > posts) & (history["first"] < _SILENCE_BEFORE_EMERGING * spell))

@@ -28,14 +28,28 @@ class Sieve:
 
 def find_ngrams(tokens: Morphemes, may_start: Array, longest: int, sieve: Array) -> tuple[Array, Array, Array]:
     """First token, stop token and key of each n-gram within a line that passes the sieve, in order."""
-    return _find(tokens, may_start, longest, sieve, characters().folded)
+    room = len(may_start) * (longest if sieve is EVERYTHING else 1)
+    while True:
+        first, stop, keys = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint64)
+        count = _find(tokens, may_start, longest, sieve, characters().folded, first, stop, keys)
+        if count <= room:
+            return first[:count], stop[:count], keys[:count]
+        room = count
 
 
 @kernel
-def _find(tokens: Morphemes, may_start: Array, longest: int, sieve: Array, folded: Array) -> tuple[Array, Array, Array]:
+def _find(
+    tokens: Morphemes,
+    may_start: Array,
+    longest: int,
+    sieve: Array,
+    folded: Array,
+    firsts: Array,
+    stops: Array,
+    keys: Array,
+) -> int:
+    """Fill in as many as there is room for, and count them all."""
     total, count = len(may_start), 0
-    room = total * longest  # pages that are never touched cost nothing
-    firsts, stops, keys = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint64)
     for first in range(total):
         if not may_start[first] or tokens.key[first] == EMPTY_KEY:
             continue
@@ -49,6 +63,7 @@ def _find(tokens: Morphemes, may_start: Array, longest: int, sieve: Array, folde
                 key = extend_key(key, tokens.chars, tokens.start[last], tokens.end[last], folded)
             bits = _ONE << (key & _SIX_BITS) | _ONE << (key >> _SIX & _SIX_BITS)
             if sieve[np.int64(key >> _FORTY) & len(sieve) - 1] & bits == bits:
-                firsts[count], stops[count], keys[count] = first, last + 1, key
+                if count < len(keys):
+                    firsts[count], stops[count], keys[count] = first, last + 1, key
                 count += 1
-    return firsts[:count], stops[:count], keys[:count]
+    return count

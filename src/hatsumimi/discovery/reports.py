@@ -14,6 +14,7 @@ from hatsumimi.discovery.feedback import Feedback, Grounds
 from hatsumimi.discovery.post_log import PostLog
 from hatsumimi.discovery.uses import NEW_SENSE
 from hatsumimi.records import Evidence, NewName, Post
+from hatsumimi.rules import default_rules
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.fold import fold
 from hatsumimi.text.native import Array
@@ -75,6 +76,13 @@ class Reporter:
         leading = np.take_along_axis(histories["categories"], votes.argmax(axis=1)[:, None], axis=1)[:, 0]
         return np.where(votes.any(axis=1), leading, -1)
 
+    def _as_told(self, voted: str, hypernym: str | None) -> str:
+        """A text that says what kind of thing it names outweighs the vote. A person's neighbour is seldom that."""
+        categories, told = self._model.categories, hypernym and default_rules().category(hypernym)
+        if not told or told not in categories or categories[voted].group == "person":
+            return voted
+        return voted if categories[told].group in ("term", "none") else told
+
     def _new_name(self, history: Any, use: Any, post: Post, category: int) -> NewName:
         earlier = sorted(zip(*(history[field].tolist() for field in ("serials", "starts", "ends")), strict=True))
         witnesses = [(kept, start, end) for serial, start, end in earlier if (kept := self._log.get(serial))]
@@ -84,13 +92,14 @@ class Reporter:
         places = [place_at(witness.text, start, end) for witness, start, end in witnesses]
         for (witness, start, _), spelling in zip(witnesses, spellings, strict=True):
             places += places_of(spelling, witness.text, skipping=start)
+        description = describe(name, places)
         if category < 0:
             key = self._model.classify_many([post.text], [witnesses[-1][1:]], among=self._named)[0].category
         else:
             key = self._model.categories.keys[category]
         return NewName(
             name=name,
-            category=key,
+            category=self._as_told(key, description.hypernym),
             score=0.0,
             first_seen=_first_seen(history),
             detected_at=post.time,
@@ -98,7 +107,7 @@ class Reporter:
             new_sense=bool(use["flags"] & NEW_SENSE),
             evidence=[evidence_of(witness, start) for witness, start, _ in witnesses],
             variants=[spelling for spelling in dict.fromkeys(spellings) if spelling != name],
-            **describe(name, places)._asdict(),
+            **description._asdict(),
         )
 
 

@@ -28,8 +28,8 @@ class Vocabulary:
         is_proper = np.array([category.group not in ("term", "none") for category in default_categories()])
         is_written = (senses & WRITTEN_SOURCES).any(axis=1, keepdims=True)
         usual = senses & np.where(is_written, Source.WRITTEN_USUAL.value, (Source.LIST | Source.WIKIPEDIA).value) > 0
-        is_common, is_name = usual[:, ~is_proper].any(axis=1), usual.any(axis=1)
-        self._of_profile = np.select([is_common, is_name & is_written[:, 0], is_name], [COMMON, NAME, _LISTED], UNHEARD)
+        if_name = np.where(is_written.ravel(), NAME, _LISTED) * usual.any(axis=1)
+        self._of_profile: Array = np.where(usual[:, ~is_proper].any(axis=1), COMMON, if_name)
 
     def of_tokens(self, tokens: Morphemes, is_noun: Array, is_katakana: Array) -> Array:
         kinds = np.full(len(tokens.key), COMMON, np.uint8)

@@ -22,10 +22,9 @@ from hatsumimi.discovery.uses import Observations
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import KnowledgeBase
 from hatsumimi.pipeline.recorder import Recorder
-from hatsumimi.records import NewName, Post
+from hatsumimi.records import JAPAN, NewName, Post
 from hatsumimi.runners import InProcess, Runner, map_paired
 from hatsumimi.sources import Batch, Positions, Source, by_time, parse_time, read_names
-from hatsumimi.sources.times import JAPAN
 from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.tagging.model import Model
 
@@ -83,9 +82,10 @@ class Discoverer:
 
     def feed(self, posts: Iterable[PostLike]) -> list[NewName]:
         """The names that these posts make sure. With `db`, all is stored on return."""
-        posts, news = iter([posts] if isinstance(posts, Post | str | Mapping) else posts), []
         with self._lock:
-            while chunk := [self._post_of(post) for post in islice(posts, _POSTS_AT_A_TIME)]:
+            # All are checked first, so that a bad post refuses the whole call and no report is lost.
+            waiting, news = iter([self._post_of(post) for post in _several(posts)]), []
+            while chunk := list(islice(waiting, _POSTS_AT_A_TIME)):
                 news += self._take(Batch(chunk), self._observer([post.text for post in chunk]))
             return news + self._commit()
 
@@ -179,9 +179,14 @@ class Discoverer:
 def discover(posts: Iterable[PostLike], **options: Any) -> Iterator[NewName]:
     """The new names in posts, as they become sure. The options are those of `Discoverer`."""
     with Discoverer(**options) as discoverer:
-        waiting = iter([posts] if isinstance(posts, str) else posts)
+        waiting = iter(_several(posts))
         while chunk := list(islice(waiting, _POSTS_AT_A_TIME)):
             yield from discoverer.feed(chunk)
+
+
+def _several(posts: Iterable[PostLike]) -> Iterable[PostLike]:
+    """One post may be given by itself."""
+    return [posts] if isinstance(posts, Post | str | Mapping) else posts
 
 
 def _with_zone(time: datetime) -> datetime:

@@ -144,7 +144,8 @@ def _one_for_each_post(uses: Array) -> Array:
     order = np.lexsort((~is_proposed, uses["key"], uses["text"]))
     order = order[(is_proposed | (uses["cues"] & cues.GLUED == 0))[order]]
     keys, texts = uses["key"][order], uses["text"][order]
-    return order.compress(np.append(True, (keys[1:] != keys[:-1]) | (texts[1:] != texts[:-1]))[: len(order)])
+    is_first = np.append(True, (keys[1:] != keys[:-1]) | (texts[1:] != texts[:-1]))
+    return np.asarray(order[is_first[: len(order)]])
 
 
 def _day_of_hour(hour: int) -> date:

@@ -22,7 +22,7 @@ from hatsumimi.text.native import Array
 from hatsumimi.training.detector_examples import Stream, Titles, chunks, labelled_names
 from hatsumimi.training.detector_svm import gather_uses, train_svm
 
-_STIFFNESS = 5.0
+_STIFFNESS = 50.0
 _EARLY_POSTS = 12
 _MOST_CASES = 400_000
 
