@@ -14,7 +14,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # small matrices; also keeps
 from hatsumimi.categories import default_categories
 from hatsumimi.tagging.folder import BUNDLED, Manifest, write_model
 from hatsumimi.tagging.model import Model
-from recipe import calibration, classifier, names, ordinary, sentences, spans, vectors, wikipedia
+from recipe import calibration, classifier, names, ordinary, sentences, spans, vectors, verbs, wikipedia
 from recipe.detector import detector_parts
 from recipe.inputs import Inputs
 from recipe.lexicon import build_lexicon
@@ -59,7 +59,8 @@ def build(inputs: Inputs, work: Path, output: Path) -> None:
     # The networks must not find their own examples' labels in the lexicon, so those join it only now.
     final = step("final-lexicon", lambda: build_lexicon([*entries, *patterns, *names.labelled_entries(training)]))
     parts: dict[str, Any] = {"words": words, "lexicon": final.lexicon, "calibration": calibration.UNFITTED}
-    parts["classifier"] = step("classifier", lambda: classifier.train(examples, dictionary, words, SEED))
+    signatures = classifier.signatures(words)
+    parts["classifier"] = step("classifier", lambda: classifier.train(examples, dictionary, words, signatures, SEED))
     encoder = Encoder(words, described)
     network = step("spans", lambda: spans.train_spans(encoder, described.traits, training, entries, SEED))
     parts["spans"] = network.export(final.traits)
@@ -69,6 +70,7 @@ def build(inputs: Inputs, work: Path, output: Path) -> None:
     )
     parts |= detector_parts(inputs, write(work / "model"))
     write(output)
+    verbs.main(inputs.data)
 
 
 def main() -> None:

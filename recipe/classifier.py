@@ -20,6 +20,7 @@ from recipe.sentences import Sentence
 
 _WEIGHTS = {"written/senses": 4.0, "written": 1.5, "labelled/uses": 2.0, "labelled": 0.7, "": 0.15}
 """What a sentence's context is worth, by how its source's name begins. Human labels here give only a coarse type."""
+WRITTEN_WEIGHTS = {weight for source, weight in _WEIGHTS.items() if source.startswith("written")}
 
 
 def matched_examples(inputs: Inputs, dictionary: Dictionary, seed: int) -> list[Example]:
@@ -53,7 +54,12 @@ def without_measured(inputs: Inputs, examples: Sequence[Example]) -> list[Exampl
     return [e for e in examples if fold(e.name) not in inputs.evaluation_words and not inputs.is_measured(e.text)]
 
 
-def train(examples: Sequence[Example], dictionary: Dictionary, words: Words, seed: int) -> Classifier:
+def signatures(words: Words) -> Signatures:
     categories = default_categories()
-    signatures = Signatures.build(((w, categories.index(key), cues) for w, key, cues in written_cues()), words)
-    return train_classifier(examples, categories, default_rules(), [dictionary], words, seed, signatures)
+    return Signatures.build(((word, categories.index(key), cues) for word, key, cues in written_cues()), words)
+
+
+def train(
+    examples: Sequence[Example], dictionary: Dictionary, words: Words, signatures: Signatures, seed: int
+) -> Classifier:
+    return train_classifier(examples, default_categories(), default_rules(), [dictionary], words, seed, signatures)

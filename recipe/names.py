@@ -103,7 +103,9 @@ def labelled_entries(sentences: Iterable[Sentence]) -> Iterator[Entry]:
     """The senses that names have in the model-labelled real text."""
     for sentence in sentences:
         if sentence.source.startswith("labelled"):
-            yield from ((sentence.text[s:e], keys[0], Source.LIST) for s, e, keys in sentence.labels if keys != (OTHER,))
+            yield from (
+                (sentence.text[s:e], keys[0], Source.LIST) for s, e, keys in sentence.labels if keys != (OTHER,)
+            )
 
 
 def _written_names() -> Iterator[Entry]:

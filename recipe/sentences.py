@@ -70,13 +70,13 @@ _MARKED = re.compile(r"\{([^{}]+)\|([a-z_]+)\}")
 
 
 def all_sentences(inputs: Inputs) -> list[Sentence]:
-    sentences = [*_stockmark(inputs), *_gsd(inputs), *_wac(inputs), *_model_labelled(inputs), *_written()]
+    sentences = [*stockmark(inputs, "train"), *_gsd(inputs), *_wac(inputs), *_model_labelled(inputs), *_written()]
     # Stockmark's own split is trusted: its two halves share many long names.
     return [s for s in sentences if s.source == "stockmark" or not inputs.is_measured(s.text)]
 
 
-def _stockmark(inputs: Inputs) -> Iterator[Sentence]:
-    for row in inputs.rows("gold/stockmark-train"):
+def stockmark(inputs: Inputs, part: str) -> Iterator[Sentence]:
+    for row in inputs.rows(f"gold/stockmark-{part}"):
         pairs = zip(row["gold"], row["source_types"], strict=True)
         yield Sentence(row["text"], sorted((s, e, _STOCKMARK[kind]) for (s, e, _), kind in pairs), "stockmark")
 

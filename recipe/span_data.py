@@ -13,6 +13,7 @@ from hatsumimi.tagging.dictionary import Source
 from hatsumimi.tagging.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE, TERM, TYPES
 from hatsumimi.tagging.span_finder import sentence_starts
 from hatsumimi.tagging.words import Words
+from hatsumimi.text import pos
 from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import name_keys, span_keys
 from hatsumimi.text.morphemes import Morphemes, analyse
@@ -25,6 +26,7 @@ from recipe.sentences import Label, Sentence
 
 STYLES = ("own", "wac", "gsd")
 """Annotation schemes that draw boundaries differently. The model answers in the first, which is Stockmark's."""
+_COUNTERS = [*"年月日時分秒週段級位回人名個件歳代番号部話巻点割期戦本枚台", "週間", "時間", "世紀"]
 _TERM_LABELS = [place + TERM for place in (BEGIN, INSIDE, END, SINGLE)]
 
 
@@ -65,7 +67,7 @@ class Encoder:
         may_be_term = np.repeat([not sentence.source.startswith("written") for sentence in sentences], tokens_of)
         for first, stop, _ in matches[self._is_term[matches[:, 2]]].tolist():
             may_be_term[first:stop] = True
-        allowed[np.ix_(may_be_term, _TERM_LABELS)] = True
+        allowed[np.ix_(may_be_term & ~_is_grammar(morphemes), _TERM_LABELS)] = True
         self._require_terms(morphemes, spans, allowed)
 
         profiles = self.lexicon.dictionary.table.get(name_keys([sentences[r].text[s:e] for r, s, e, _ in labelled]))
@@ -113,6 +115,12 @@ class Encoder:
         return slots.token_features(
             morphemes, words, matches, lexicon.kind_of_profile, lexicon.first_typed_kind, characters().script
         )
+
+
+def _is_grammar(morphemes: Morphemes) -> Array:
+    """Pronouns, prefixes, dependent nouns, and the counters of dates and ranks, which only look like terms."""
+    is_counter = (np.roll(morphemes.pos, 1) == pos.NUMBER) & np.isin(morphemes.key, name_keys(_COUNTERS))
+    return is_counter | (morphemes.pos > pos.LAST_SUFFIX) | np.isin(morphemes.pos, (pos.NUMBER, pos.NOUN_PREFIX))
 
 
 def _require(allowed: Array, first: int, stop: int, types: list[int]) -> None:

@@ -60,7 +60,9 @@ class Network(nn.Module):
         return x * nn.functional.dropout(torch.ones(len(x), 1, x.shape[2]), _DROPOUT)
 
     @torch.no_grad()
-    def export(self) -> SpanNetwork:
+    def export(self, traits: Array) -> SpanNetwork:
+        """For a lexicon whose kinds of entry have these traits."""
+
         def pack(layer: nn.Linear) -> Dense:
             return Dense.pack(layer.weight.numpy().T, layer.bias.numpy())
 
@@ -70,9 +72,9 @@ class Network(nn.Module):
         own = self.table.weights.copy()
         own[: len(self.vectors)] += self.from_vector(self.vectors).numpy()
         by_role = self.from_traits.weight.numpy().T.reshape(slots.ROLES, self.traits.shape[1], -1)
-        matches = np.einsum("kt,rtw->krw", self.traits, by_role).reshape(-1, own.shape[1])
+        matches = np.einsum("kt,rtw->krw", traits, by_role).reshape(-1, own.shape[1])
         gates = Dense.pack(np.vstack(both_ways("weight_ih")).T, (both_ways("bias_ih") + both_ways("bias_hh")).ravel())
-        recurrent = np.ascontiguousarray(both_ways("weight_hh").swapaxes(1, 2))
+        recurrent = Dense.pack(np.vstack(both_ways("weight_hh")).T, gates.bias).weights
         embeddings, scale = quantise(np.vstack([own, matches]))
         return SpanNetwork(
             embeddings, scale, pack(self.convolution), gates, recurrent, pack(self.hidden), pack(self.output)

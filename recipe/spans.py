@@ -8,7 +8,6 @@ import numpy as np
 import torch
 
 from hatsumimi.tagging.dictionary import Source
-from hatsumimi.tagging.span_finder import SpanNetwork
 from hatsumimi.text.native import Array
 from recipe.inventions import Noise, patterned_names
 from recipe.names import Entry
@@ -17,15 +16,28 @@ from recipe.span_data import Encoded, Encoder, NameSwapper
 from recipe.span_network import Network
 from recipe.span_training import train
 
-EPOCHS = 12
-_DRAWS = {"stockmark": 3.0, "wac": 0.3, "gsd": 0.4, "labelled": 1.0, "written/senses": 0.6, "written": 2.0}
-"""How often an epoch sees a sentence, by how its source's name begins."""
-_SWAPPED, _NOISY, _UNLISTED = 0.3, 0.2, 0.15
+_EPOCHS = 14
+_DRAWS = {
+    "stockmark": 3.0,
+    "wac": 0.3,
+    "gsd": 0.4,
+    "labelled/uses": 0.0,
+    "labelled": 1.0,
+    "written/senses": 0.6,
+    "written": 2.0,
+}
+"""How often an epoch sees a sentence, by how its source's name begins. A use has only one of its names labelled."""
+_SWAPPED, _NOISY, _UNLISTED = 0.3, 0.3, 0.15
 
 
 def train_spans(
-    encoder: Encoder, traits: Array, sentences: Sequence[Sentence], entries: Sequence[Entry], seed: int
-) -> SpanNetwork:
+    encoder: Encoder,
+    traits: Array,
+    sentences: Sequence[Sentence],
+    entries: Sequence[Entry],
+    seed: int,
+    epochs: int = _EPOCHS,
+) -> Network:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     chance, rng = random.Random(seed), np.random.default_rng(seed)
@@ -45,5 +57,5 @@ def train_spans(
         return encoder.encode(drawn, _UNLISTED, rng)
 
     network = Network(encoder.words.vectors, traits)
-    train(network, epoch, EPOCHS, seed)
-    return network.export()
+    train(network, epoch, epochs, seed)
+    return network

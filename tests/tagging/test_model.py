@@ -75,9 +75,11 @@ def test_context_decides_the_sense(model, text, category):
         ("新人棋士の霧ヶ瀬透真四段が初勝利を挙げた。", [(5, 10)]),
         ("初当選の雪ノ下咲良議員が会見した。", [(4, 9)]),
         ("今日も晴れた。" * 3000 + "新店の月舟珈琲が開業した。", [(21_003, 21_007)]),
+        ("今日も晴れた。" * 30_000 + "新店の月舟珈琲が開業した。", [(210_003, 210_007)]),
+        ("新型スマホ「ホシノ ZQ-07B」を発売した。", [(6, 16)]),
         ("週末は #星見浜ドリームパーク で遊んだ", [(5, 15)]),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_exact_spans(model, text, spans):
     assert set(spans) <= {(mention.start, mention.end) for mention in model.tag(text)}
@@ -113,6 +115,18 @@ def test_a_name_made_of_common_words_is_found_again(model, name):
 )
 def test_slang_and_addresses_are_no_names(model, text):
     assert model.tag(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("会期は6月20日から3週間です。", None),
+        ("提携したのは、みすゞ灯工房（みすずあかりこうぼう）だ。", "みすゞ灯工房"),
+        ("星環堂（せいかんどう）が新刊を出した。", "星環堂"),
+    ],
+)
+def test_dates_and_readings_are_no_names(model, text, name):
+    assert list(typed(model, text)) == ([name] if name else [])
 
 
 def test_symbols_do_no_harm(model):

@@ -62,7 +62,7 @@ def test_a_span_may_end_inside_a_token():
 
 
 @seeded
-@given(st.lists(st.sampled_from([0, 1, 7000, BATCH_CHARS - 1, BATCH_CHARS, BATCH_CHARS + 1, 50_000]), max_size=6))
+@given(st.lists(st.sampled_from([0, 1, 7000, BATCH_CHARS - 1, BATCH_CHARS, BATCH_CHARS + 1, 150_000]), max_size=6))
 def test_batches_hold_each_text_once_and_whole(lengths):
     texts = [("あい。" * length)[:length] for length in lengths]
     rebuilt = {}

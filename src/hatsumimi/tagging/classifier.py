@@ -119,8 +119,8 @@ def gather_inputs(view: View, vectors: Array, salience: Array) -> Array:
 @kernel
 def _logits(expert: Expert, view: View, vectors: Array) -> Array:
     total, width = len(view.ids), len(expert.hidden.bias)
-    inputs = np.zeros((min(total + TILE, _CHUNK), expert.hidden.weights.shape[1]), np.float32)
-    hidden = np.empty((len(inputs), width), np.float32)
+    inputs = np.zeros((min(total + TILE, _CHUNK), 2 * expert.hidden.weights.shape[1]), np.int16)
+    hidden = np.empty((len(inputs), width), np.int16)
     logits = np.empty((total + TILE, len(expert.output.bias)), np.float32)
     for first in range(0, total, _CHUNK):
         count = min(total - first, _CHUNK)
@@ -140,7 +140,7 @@ def _logits(expert: Expert, view: View, vectors: Array) -> Array:
 @kernel
 def _fit(signatures: Signatures, keys: Array, context: View, vectors: Array, salience: Array, fit: Array) -> None:
     width, topic_at = vectors.shape[1], context.words.shape[1] * ROLE_WIDTH
-    inputs, products = np.empty((1, topic_at + width), np.float32), np.empty(WIDTH, np.float32)
+    inputs, products = np.empty((1, topic_at + width), np.int16), np.empty(WIDTH, np.float32)
     for span in range(len(keys)):
         word = look_up(signatures.table, keys[span])
         if word:

@@ -73,7 +73,7 @@ def _identity(tokens: Morphemes, token: int, low: int, high: int) -> np.uint64:
     return _NUMBER if tokens.pos[token] == pos.NUMBER else combine(tokens.key[token], tokens.chars[tokens.start[token]])
 
 
-@subroutine
+@helper
 def _hypernym(tokens: Morphemes, hypernyms: Table, folded: Array, token: int, low: int) -> int:
     """The rule for the compound that ends at a token: by its last two tokens, or else by its last."""
     if token < low:

@@ -118,10 +118,10 @@ def _collect(
 def _find(network: SpanNetwork, features: Array, starts: Array) -> tuple[Array, Array, Array]:
     width = network.embeddings.shape[1]
     rows = min(len(features), _LONGEST_SENTENCE) + TILE + 2
-    embedded = np.zeros((rows, width), np.float32)
-    encoded = np.zeros((rows, width + 2 * WIDTH), np.float32)
+    embedded = np.zeros((rows, width), np.int16)
+    encoded = np.zeros((rows, width + 2 * WIDTH), np.int16)
     gates = np.empty((rows, 8 * WIDTH), np.float32)
-    hidden = np.empty((rows, len(network.hidden.bias)), np.float32)
+    hidden = np.empty((rows, len(network.hidden.bias)), np.int16)
     odds = np.empty((rows, LABELS), np.float32)
     before, after = np.empty((rows, STATES), np.float64), np.empty((rows, STATES), np.float64)
     scale = np.empty(rows, np.float64)

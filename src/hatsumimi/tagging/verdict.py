@@ -13,6 +13,7 @@ ANY_TYPE = TYPE_COUNT
 """For a category that the span finder knows nothing of."""
 CUES = 5
 _FLOOR = 1e-3
+_LEAST_SCORE = 0.25
 _USUAL = Source.WRITTEN_USUAL.value
 
 
@@ -77,12 +78,13 @@ def decide(
         # A common noun such as 自動車 has a category, but is no name.
         is_common = kind < TERM and senses[span, best] & _USUAL and is_typed < types[span, TERM]
         is_named = is_typed if is_common else is_span
-        is_mention[span] = best != other and is_named * of_kind / total >= calibration.threshold
         cues[span, 0], cues[span, 1], cues[span, 2] = _logit(is_span), _logit(is_typed), _logit(share)
         cues[span, 3], cues[span, 4] = math.log(share + _FLOOR), senses[span, best] != 0
         row = 1 if kind == TERM else 0
         odds = calibration.weights[row, CUES]
         for cue in range(CUES):
             odds += calibration.weights[row, cue] * cues[span, cue]
-        chosen[span], scores[span] = best, max(math.floor(1000 / (1 + math.exp(-odds)) + 0.5), 1) / 1000
+        chosen[span], scores[span] = best, math.floor(1000 / (1 + math.exp(-odds)) + 0.5) / 1000
+        is_likely = is_named * of_kind / total >= calibration.threshold and scores[span] >= _LEAST_SCORE
+        is_mention[span] = is_likely and best != other
     return chosen, scores, cues, is_mention

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-BATCH_CHARS = 20_000
+BATCH_CHARS = 60_000
 _BREAKS = ("\n", "。", "、", " ")
 
 
