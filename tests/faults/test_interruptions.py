@@ -4,16 +4,21 @@ import json
 import signal
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
 
 import pytest
+
+from hatsumimi.categories import default_categories
 
 COMMAND = [sys.executable, "-m", "hatsumimi"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 POST = "新アプリ『ゼニログ』を発表\n".encode()
+EVERY_KEY = ",".join(default_categories().keys)
 # tests/cli/test_commands.py does the same to `tag`, with one process and with two.
 COMMANDS = pytest.mark.parametrize(
     "command",
-    [["classify", "--name", "ゼニログ"], ["grep", "ゼニログ", "--category", "product"], ["discover"]],
+    [["classify", "--name", "ゼニログ"], ["grep", "ゼニログ", "--category", EVERY_KEY], ["discover"]],
     ids=lambda command: command[0],
 )
 
@@ -22,7 +27,19 @@ COMMANDS = pytest.mark.parametrize(
 def start(command, tmp_path, run):
     db = tmp_path / "names.db"
     run("kb", "add", "星環堂", "--category", "corporation", "--db", db)
-    return lambda: subprocess.Popen([*COMMAND, *command, "--db", db, "--format", "jsonl"], **PIPES)
+
+    @contextmanager
+    def start():
+        with subprocess.Popen([*COMMAND, *command, "--db", db, "--format", "jsonl"], **PIPES) as process:
+            # So that a read of an answer that never comes fails, and does not hang.
+            deadline = threading.Timer(90, process.kill)
+            deadline.start()
+            try:
+                yield process
+            finally:
+                deadline.cancel()
+
+    return start
 
 
 def stored(run, tmp_path):
