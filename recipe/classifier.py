@@ -15,7 +15,7 @@ from hatsumimi.training.examples import Example, match_examples, sample_evenly
 from hatsumimi.training.hypernym_table import hypernym_table
 from recipe.inputs import Inputs
 from recipe.inventions import patterned_names
-from recipe.names import Entry, written_cues
+from recipe.names import Entry, written_signatures
 from recipe.sentences import Sentence
 
 _WEIGHTS = {"written/senses": 4.0, "written": 1.5, "labelled/uses": 2.0, "labelled": 0.7, "": 0.15}
@@ -56,7 +56,9 @@ def without_measured(inputs: Inputs, examples: Sequence[Example]) -> list[Exampl
 
 def signatures(words: Words) -> Signatures:
     categories = default_categories()
-    return Signatures.build(((word, categories.index(key), cues) for word, key, cues in written_cues()), words)
+    return Signatures.build(
+        ((word, categories.index(key), related) for word, key, related in written_signatures()), words
+    )
 
 
 def train(

@@ -72,7 +72,7 @@ def all_entries(inputs: Inputs) -> Iterator[Entry]:
     for line in (RECIPE / "written/added_senses.tsv").read_text("utf-8").splitlines():
         words, _, senses = line.partition("\t")
         yield from ((word, category, Source.WRITTEN) for word in words.split("|") for category in senses.split())
-    yield from ((word, category, Source.WRITTEN) for word, category, _ in written_cues())
+    yield from ((word, category, Source.WRITTEN) for word, category, _ in written_signatures())
     yield from _lists(inputs)
     yield from _titles(inputs)
     yield from _juman()
@@ -89,14 +89,14 @@ def written_senses() -> Iterator[Entry]:
                     yield word, category, Source.WRITTEN if rank else Source.WRITTEN_USUAL
 
 
-def written_cues() -> Iterator[tuple[str, str, list[str]]]:
+def written_signatures() -> Iterator[tuple[str, str, list[str]]]:
     """(word, category, words that go with that sense)."""
-    for file in sorted(RECIPE.glob("written/cues/*.tsv")):
+    for file in sorted(RECIPE.glob("written/signatures/*.tsv")):
         for line in file.read_text("utf-8").splitlines():
             word, *senses = line.split("\t")
-            for category, _, cues in (sense.partition(":") for sense in senses):
+            for category, _, related in (sense.partition(":") for sense in senses):
                 if category in default_categories():
-                    yield word, category, cues.split()
+                    yield word, category, related.split()
 
 
 def labelled_entries(sentences: Iterable[Sentence]) -> Iterator[Entry]:
