@@ -122,7 +122,7 @@ def test_a_known_word_in_a_new_sense_is_marked():
     apps = [
         "新アプリ「カモメ」を発表した。",
         "アプリ「カモメ」をインストールした。",
-        "配車アプリ「カモメ」が更新された。",
+        "家計簿アプリ「カモメ」が更新された。",
     ]
     assert not found(*birds, apps[0])
     report = found(*birds, *apps)["カモメ"]
