@@ -79,11 +79,12 @@ class Benchmark:
                 "Default": self._default[stream],
                 "`--threshold 0.6`": self._discover(stream, "--threshold", 0.6),
                 "`--method paper`": self._discover(stream, "--method", "paper"),
-                "The same, 3 posts in 30 days": self._discover(stream, *_EAGER_PAPER),
                 "Regular expressions": output_of(
                     sys.executable, self._tool("regex_baseline"), self._path(stream), known
                 ),
             }
+            if stream is AI_NEWS:
+                runs["The paper, 3 posts in 30 days"] = self._discover(stream, *_EAGER_PAPER)
             if self._ginza and stream is AI_NEWS:
                 python, tagged = self._ginza
                 runs["GiNZA, third post"] = output_of(python, self._tool("ginza_peer"), "discover", tagged, known)
