@@ -24,7 +24,7 @@ from hatsumimi.text.native import Array, kernel
 from hatsumimi.training.sparse import SparseTable
 from recipe.span_data import STYLES
 
-_DROPOUT = 0.12
+_DROPOUT = 0.2
 
 
 class Network(nn.Module):

@@ -11,7 +11,7 @@ from recipe.span_data import Encoded
 from recipe.span_network import Network, marginals
 
 _BATCH_TOKENS = 1500
-_RATE, _SPARSE_RATE = 4e-3, 0.05
+_RATE, _SPARSE_RATE = 4e-3, 0.025
 
 
 def _batches(starts: Array, rng: np.random.Generator) -> list[Array]:

@@ -16,7 +16,7 @@ from recipe.span_data import Encoded, Encoder, NameSwapper
 from recipe.span_network import Network
 from recipe.span_training import train
 
-_EPOCHS = 14
+_EPOCHS = 11
 _DRAWS = {
     "stockmark": 3.0,
     "wac": 0.3,
@@ -27,7 +27,7 @@ _DRAWS = {
     "written": 2.0,
 }
 """How often an epoch sees a sentence, by how its source's name begins. A use has only one of its names labelled."""
-_SWAPPED, _NOISY, _UNLISTED = 0.3, 0.3, 0.15
+_SWAPPED, _NOISY, _UNLISTED = 0.45, 0.3, 0.15
 
 
 def train_spans(

@@ -49,7 +49,7 @@ def load(folder: str | PathLike[str] | None = None, *, db: str | PathLike[str] |
     from hatsumimi.kb import KnowledgeBase
 
     with KnowledgeBase.open(Path(db)) as knowledge_base:
-        return model.with_names(knowledge_base.names())
+        return model.with_stored_names(knowledge_base.names())
 
 
 def __getattr__(name: str) -> Any:

@@ -27,7 +27,7 @@ class CurrentModel:
 
     def __init__(self, folder: Path | None, db: Path | Names | None) -> None:
         self._bare = hatsumimi.Model() if folder is None else hatsumimi.Model(folder)
-        self._model = self._bare.with_names(db) if isinstance(db, Mapping) else self._bare
+        self._model = self._bare.with_stored_names(db) if isinstance(db, Mapping) else self._bare
         self._db = None if isinstance(db, Mapping) else db
         self._changes: object = None
         self._lock = Lock()
@@ -53,4 +53,4 @@ class CurrentModel:
         if self._db:
             with hatsumimi.KnowledgeBase.open(self._db) as kb:
                 if (changes := kb.changes()) != self._changes:
-                    self._model, self._changes = self._bare.with_names(kb.names()), changes
+                    self._model, self._changes = self._bare.with_stored_names(kb.names()), changes

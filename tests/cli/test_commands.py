@@ -175,3 +175,16 @@ def test_rows_written_a_piece_at_a_time_are_the_same(run, monkeypatch, format):
     monkeypatch.setattr(tag, "_ROWS_AT_A_TIME", 3)
     assert run(*arguments) == whole
     assert whole[1].count("\n") > 7
+
+
+def test_classify_finds_a_name_in_another_spelling_but_not_in_another_word(run):
+    assert "not in the text" in run("classify", "--text", "この動画がバズった", "--name", "バス")[2]
+    assert "ジョン・レノン" in run("classify", "--text", "ジョン・レノンが好き", "--name", "ジョンレノン")[1]
+
+
+@pytest.mark.parametrize("name", ["・", "@cosme"])
+def test_grep_refuses_what_it_could_never_find(run, tmp_path, name):
+    (tmp_path / "posts.txt").write_text(f"{name}を見た\n", encoding="utf-8")
+    code, _, error = run("grep", name, tmp_path / "posts.txt")
+    assert code
+    assert "cannot look for" in error

@@ -4,7 +4,7 @@ import pytest
 
 import hatsumimi
 from hatsumimi import HatsumimiError
-from hatsumimi.categories import default_categories
+from hatsumimi.categories import Category, default_categories
 from hatsumimi.tagging.folder import BUNDLED, Manifest, ModelFolder, write_model
 from hatsumimi.tagging.verdict import Calibration
 
@@ -31,6 +31,13 @@ def test_own_parts_replace_the_bundled_ones(folder):
 def test_damage_gets_a_cure(folder, name, damage):
     (folder / name).write_bytes(damage((folder / name).read_bytes()))
     with pytest.raises(HatsumimiError, match="damaged; copy the model again"):
+        hatsumimi.load(folder)
+
+
+@pytest.mark.parametrize("categories", [MANIFEST.categories[1:], [*MANIFEST.categories, Category("more")]])
+def test_edited_categories_are_refused(folder, categories):
+    write_model(folder, Manifest(categories=categories, sources=[]), {})
+    with pytest.raises(HatsumimiError, match="not those of the weights"):
         hatsumimi.load(folder)
 
 

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -137,12 +138,51 @@ def test_symbols_do_no_harm(model):
 
 
 def test_given_names_are_tagged_wherever_mecab_cuts(model):
-    taught = model.with_names({"ぽよみの": ["drug"], "Zeni-Log": ["food"], "カモメ": ["product"], "無": ["gone"]})
+    taught = model.with_names({"ぽよみの": ["drug"], "Zeni-Log": ["food"], "カモメ": ["product"]})
     assert typed(taught, "きのうはぽよみのがよかった")["ぽよみの"] == "drug"
     assert typed(taught, "ＺＥＮＩ ＬＯＧを見た")["ＺＥＮＩ ＬＯＧ"] == "food"
     assert typed(taught, "カモメのアプリを最新版に更新した")["カモメ"] == "product"
     assert typed(taught, "港の上をカモメの群れが鳴きながら飛んでいる")["カモメ"] == "living_thing"
     assert "ぽよみの" not in typed(model, "きのうはぽよみのがよかった")
+
+
+@pytest.mark.parametrize(
+    "text", ["ゼニログ最高", "ゼニログ 最高", "ゼニログ ホシミル どっちがいい", "ゼニログ・ホシミルを比べた"]
+)
+def test_a_given_name_is_not_lost_inside_a_longer_guess(model, text):
+    taught = model.with_names({"ゼニログ": "product", "ホシミル": ["product"]})
+    names = list(typed(taught, text))
+    assert any("ゼニログ" in name for name in names)
+    assert ("ホシミル" in names) == ("ホシミル" in text)
+
+
+def test_given_categories_are_checked_unless_stored(model):
+    with pytest.raises(HatsumimiError, match="did you mean 'food'"):
+        model.with_names({"ぬるぽよ": ["fod"]})
+    assert typed(model.with_stored_names({"ぬるぽよ": ["fod", "drug"]}), "ぬるぽよが好き")["ぬるぽよ"] == "drug"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "category"),
+    [
+        ("新アプリ『ゼニログ』を発表", "ゼニログ", "product"),
+        ("配車アプリ「カモメ」を使った。", "カモメ", "product"),
+        ("スズメというバンドを知った。", "スズメ", "performing_group"),
+    ],
+)
+def test_a_stated_hypernym_outweighs_the_dictionary(model, text, name, category):
+    assert model.classify(text, name).category == typed(model, text)[name] == category
+
+
+def test_columns_are_read_by_position(model):
+    texts = ["東京へ行く", "ライオンが吠えた", None]
+    column = pd.Series(texts, index=[2, 0, 1])
+    assert [[use.name for use in uses] for uses in model.uses(column, "ライオン")] == [[], ["ライオン"], []]
+    assert [m.name for m in model.classify_many(column.iloc[:2], [(0, 2), (0, 4)])] == ["東京", "ライオン"]
+
+
+def test_one_character_is_one_use(model):
+    assert [use.name for use in model.uses(["え…"], ".")[0]] == ["…"]
 
 
 def test_uses_are_whole_words_in_any_spelling(model):

@@ -45,9 +45,24 @@ def test_no_text_is_lost_after_what_mecab_cannot_take(obstacle):
     assert "大阪" in "".join(surfaces(tokens))
 
 
-@pytest.mark.parametrize("noise", ["https://example.com/Tokyo?a=1", "@Tokyo_1", "@Tokyo@example.com", ":tokyo_tower:"])
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "https://example.com/Tokyo?a=1",
+        "@Tokyo_1",
+        "taro@example.com",
+        "www.example.com",
+        "@Tokyo@example.com",
+        ":tokyo_tower:",
+    ],
+)
 def test_addresses_and_emoji_codes_leave_no_token(noise):
     assert surfaces(analyse([f"見て {noise} ね"])) == ["見", "て", "ね"]
+
+
+@pytest.mark.parametrize("text", ["www...PS5買った", "IDOLM@STERを見た", "(Google)"])
+def test_what_only_looks_like_an_address_stays(text):
+    assert "".join(surfaces(analyse(["https://example.com" * text.startswith("(") + text]))) == text
 
 
 def test_times_and_titles_with_colons_stay():

@@ -46,7 +46,7 @@ def grep(
     text_column: options.TextColumnOption = None,
     time_column: options.TimeColumnOption = None,
 ) -> None:
-    """Keep the posts that use a name in one sense, or count the posts of each sense."""
+    """Keep the posts that use a name in one sense, or count the posts of each sense. Only whole words match."""
     from hatsumimi.cli.reading import Reading
     from hatsumimi.cli.stages import results_of, write_results
     from hatsumimi.sources import ReadOptions, open_sources
@@ -73,6 +73,8 @@ class GrepStage:
 
         self._model = CurrentModel(folder, db)
         self._model.check_keys(keys)
+        if not self._model().uses([name], name)[0]:
+            raise HatsumimiError(f"cannot look for {name!r}: addresses, @mentions and bare separators are no names")
         self._name = name
         self._keys = keys
 

@@ -10,6 +10,7 @@ from hatsumimi.records import Post
 from hatsumimi.sources import limits
 from hatsumimi.sources.base import MarkedPost, ReadOptions
 from hatsumimi.sources.times import parse_time
+from hatsumimi.text.fold import fold
 
 # Stands for any longer header with such an ending, as in お問い合わせ内容.
 _COMPOUND = "*"
@@ -152,17 +153,19 @@ def _check_length(chars: int) -> None:
 
 
 def _decomposed(text: str) -> str:
-    return unicodedata.normalize("NFKD", text).lower()
+    return unicodedata.normalize("NFD", fold(text))
 
 
 def locate(text: str, name: str) -> tuple[int, int]:
-    """The first place of a name in a text: as written, or else in another width or case."""
+    """The first place of a name in a text: as written, or else in another spelling."""
     _check_length(len(name))
     if name.strip() and (start := text.find(name)) >= 0:
         return start, start + len(name)
-    wanted = _decomposed(name).strip()
-    if not wanted or (start := _decomposed(text).find(wanted)) < 0:
+    wanted = _decomposed(name)
+    # バス is not in バズ, though its letters are, before the voicing mark.
+    match = wanted and re.search(re.escape(wanted) + "(?![\u0300-\u036f\u3099\u309a])", _decomposed(text))
+    if not match:
         raise ValueError(f"the name {name[:40]!r} is not in the text; write it as it stands there")
     # Decomposition works a character at a time, so each piece leads back to its place.
     places = [place for place, character in enumerate(text) for _ in _decomposed(character)]
-    return places[start], places[start + len(wanted) - 1] + 1
+    return places[match.start()], places[match.end() - 1] + 1

@@ -43,7 +43,7 @@ class Judge(NamedTuple):
     """Each array has a row for each level of listing."""
 
     weights: Array
-    """Of the context expert, the name expert, a signature's fit, and having a signature."""
+    """Of the context expert, the name expert, a signature's fit, having a signature, and an apposed hypernym."""
     by_sources: Array
     """What a sense gains from each combination of `Source` bits."""
     kinship: Array
@@ -58,6 +58,10 @@ class Classifier(NamedTuple):
     signatures: Signatures
     hypernyms: Table
 
+    @property
+    def width(self) -> int:
+        return int(self.judge.bias.shape[1])
+
     def probabilities(self, morphemes: Morphemes, spans: Spans, senses: Array, words: Words) -> Array:
         """One row a span and one column a category, like `senses`, the dictionary's `Source` bits."""
         features = mention_features(morphemes, spans, words, self.hypernyms)
@@ -71,13 +75,15 @@ class Opinions(NamedTuple):
     name: Array
     fit: Array
     """How near each sense's signature is to the topic of the context; exactly 0 with no signature."""
+    apposed: Array
+    """See `Features`; one number a span."""
 
 
 def opinions(context: Expert, name: Expert, signatures: Signatures, features: Features, words: Words) -> Opinions:
     by_context = _logits(context, features.context, words.vectors)
     fit = np.zeros(by_context.shape, np.float32)
     _fit(signatures, features.keys, features.context, words.vectors, context.salience, fit)
-    return Opinions(by_context, _logits(name, features.name, words.vectors), fit)
+    return Opinions(by_context, _logits(name, features.name, words.vectors), fit, features.apposed)
 
 
 def input_width(view: View, vectors: Array) -> int:
@@ -181,6 +187,8 @@ def _judge(judge: Judge, opinions: Opinions, senses: Array) -> Array:
             score += judge.weights[level, 1] * opinions.name[span, category]
             if opinions.fit[span, category]:
                 score += judge.weights[level, 2] * opinions.fit[span, category] + judge.weights[level, 3]
+            if opinions.apposed[span] == category + 1:
+                score += judge.weights[level, 4]
             scores[category] = score + judge.by_sources[level, senses[span, category]]
             best = max(best, scores[category])
         total = np.float32(0)

@@ -18,6 +18,9 @@ TOPIC_WORDS = 24
 CONTEXT_WORDS, CONTEXT_IDS, NAME_WORDS, NAME_IDS = 3, 14, 2, 14
 _REACH = 60
 _OTHER_SENTENCE = 0.4
+_CORNER, _DOUBLE_CORNER = map(ord, "「『")
+_CALLED = ord("い")
+"""The second letter of という and といった tells them from として and について."""
 _NO_TOKEN, _NUMBER = np.uint64(1), np.uint64(48)
 
 
@@ -40,15 +43,17 @@ class Features(NamedTuple):
     context: View
     name: View
     keys: Array
+    apposed: Array
+    """One more than the category of the hypernym h in h「name」 or nameというh; or 0."""
 
     def take(self, rows: Array) -> "Features":
-        return Features(self.context.take(rows), self.name.take(rows), self.keys[rows])
+        return Features(self.context.take(rows), self.name.take(rows), self.keys[rows], self.apposed[rows])
 
 
 def mention_features(morphemes: Morphemes, spans: Spans, words: Words, hypernyms: Table) -> Features:
     token_words = words.table.get(morphemes.key)
-    context, name = _features(morphemes, token_words, spans, words.table, hypernyms, characters())
-    return Features(context, name, spans.keys(morphemes))
+    context, name, apposed = _features(morphemes, token_words, spans, words.table, hypernyms, characters())
+    return Features(context, name, spans.keys(morphemes), apposed)
 
 
 @subroutine
@@ -96,7 +101,8 @@ def _context(
     span: int,
     view: View,
     pairs: Array,
-) -> None:
+) -> int:
+    """Fill in a span's context, and return its `Features.apposed`."""
     first, stop = int64(spans.first[span]), int64(spans.stop[span])
     low = max(int64(tokens.first_token[spans.text[span]]), first - _REACH)
     high = min(int64(tokens.first_token[spans.text[span] + 1]), stop + _REACH)
@@ -147,6 +153,7 @@ def _context(
     bridge_left = before if 1 < to_left < 4 else np.uint64(to_left)
     bridge_right = combine(after, after_2 if right > stop + 1 else _NO_TOKEN) if right > stop else _NO_TOKEN
     left_rule = _hypernym(tokens, hypernyms, folded, left, line_low)
+    head_rule = _hypernym(tokens, hypernyms, folded, head, stop)
     pairs[0, 0], pairs[0, 1] = before, 0
     pairs[1, 0], pairs[1, 1] = before, before_2
     pairs[2, 0], pairs[2, 1] = after, 0
@@ -162,11 +169,17 @@ def _context(
     pairs[9, 0], pairs[9, 1] = after, token_words[verb] % ROWS if verb >= 0 else 0
     pairs[10, 0], pairs[10, 1] = left_rule, bridge_left
     pairs[11, 0], pairs[11, 1] = left_rule, min(to_left, 3)
-    pairs[12, 0], pairs[12, 1] = _hypernym(tokens, hypernyms, folded, head, stop), bridge_right
+    pairs[12, 0], pairs[12, 1] = head_rule, bridge_right
     pairs[13, 0], pairs[13, 1] = (
         _hypernym(tokens, hypernyms, folded, right, stop),
         min(right - stop, 3) + 1 if right >= 0 else 0,
     )
+    is_quoted = first > line_low and stop < line_high and tokens.pos[stop] == pos.CLOSING_BRACKET
+    if is_quoted and to_left == 2 and _CORNER <= tokens.chars[tokens.start[first - 1]] <= _DOUBLE_CORNER:
+        return left_rule
+    link = stop + is_quoted
+    is_called = right == link + 1 and tokens.pos[link] == pos.COMPOUND_PARTICLE
+    return head_rule if is_called and tokens.chars[tokens.start[link] + 1] == _CALLED else 0
 
 
 @subroutine
@@ -218,7 +231,7 @@ def _name(
 @kernel
 def _features(
     tokens: Morphemes, token_words: Array, spans: Spans, word_table: Table, hypernyms: Table, table: Characters
-) -> tuple[View, View]:
+) -> tuple[View, View, Array]:
     count = len(spans.text)
     context = View(
         np.zeros((count, CONTEXT_IDS), np.int32),
@@ -232,11 +245,12 @@ def _features(
         np.zeros((count, 6), np.int32),
         np.zeros((count, 6), np.float32),
     )
+    apposed = np.zeros(count, np.int32)
     pairs = np.empty((max(CONTEXT_IDS, NAME_IDS), 2), np.uint64)
     for span in range(count):
         if spans.start[span] < spans.end[span]:
-            _context(tokens, token_words, hypernyms, table.folded, spans, span, context, pairs)
+            apposed[span] = _context(tokens, token_words, hypernyms, table.folded, spans, span, context, pairs)
             _hash_pairs(pairs, context.ids, span)
             _name(tokens, token_words, word_table, hypernyms, table, spans, span, name, pairs)
             _hash_pairs(pairs, name.ids, span)
-    return context, name
+    return context, name, apposed

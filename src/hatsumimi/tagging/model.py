@@ -20,7 +20,7 @@ from hatsumimi.tagging.lattice import TYPES
 from hatsumimi.tagging.lexicon import Lexicon
 from hatsumimi.tagging.name_search import NameSearch
 from hatsumimi.tagging.perceptrons import Perceptrons
-from hatsumimi.tagging.selection import select
+from hatsumimi.tagging.selection import select, unhide
 from hatsumimi.tagging.span_finder import Candidates, SpanNetwork, find_candidates
 from hatsumimi.tagging.token_features import token_features
 from hatsumimi.tagging.verdict import ANY_TYPE, Calibration, decide
@@ -68,7 +68,6 @@ class Model:
         )
         self.calibration = self.folder.part("calibration", Calibration)
         self._network = self.folder.part("spans", SpanNetwork)
-        self._other = self.categories.index(OTHER)
         self._known_names: NameSearch | None = None
 
         has_default_categories = self.categories.keys == default_categories().keys
@@ -76,6 +75,10 @@ class Model:
         uses_lexicon = has_default_categories and not is_paper
         self._own_dictionaries = [self.lexicon.dictionary, *trained] if uses_lexicon else trained
         self.dictionaries = self._own_dictionaries or [Dictionary.build([], len(self.categories))]
+        widths = {self.classifier.width, *(dictionary.senses.shape[1] for dictionary in self.dictionaries)}
+        if widths != {len(self.categories)} or OTHER not in self.categories:
+            raise HatsumimiError(f"{folder}: the categories in model.json are not those of the weights; train it again")
+        self._other = self.categories.index(OTHER)
         groups = [category.group if category.key != OTHER else "term" for category in self.categories]
         self._type_of_category = np.array([TYPES.index(g) if has_default_categories else ANY_TYPE for g in groups])
 
@@ -84,13 +87,16 @@ class Model:
         entries = [
             (name, self.categories.index(category), Source.KNOWLEDGE_BASE.value)
             for name, categories in names.items()
-            for category in categories
-            if category in self.categories
+            for category in ([categories] if isinstance(categories, str) else categories)
         ]
         model = copy.copy(self)
         model.dictionaries = [*self._own_dictionaries, Dictionary.build(entries, len(self.categories))]
         model._known_names = NameSearch.build([name for name, _, _ in entries]) if entries else None
         return model
+
+    def with_stored_names(self, names: Mapping[str, Sequence[str]]) -> Self:
+        """`with_names` for a knowledge base, which may hold categories of another model; those are passed over."""
+        return self.with_names({name: [key for key in keys if key in self.categories] for name, keys in names.items()})
 
     def tag(self, text: str) -> list[Mention]:
         """Every name and every term of a category, in order, with no overlap."""
@@ -120,6 +126,7 @@ class Model:
         self, texts: Sequence[str], spans: Sequence[tuple[int, int]], *, among: Iterable[str] | None = None
     ) -> list[Mention]:
         """The category of one (start, end) span in each text."""
+        texts, spans = _strings(texts), list(spans)
         allowed, keys = self._allowed(among), self.categories.keys
         windows = [_window(text, *span) for text, span in zip(texts, spans, strict=True)]
         mentions = []
@@ -148,7 +155,7 @@ class Model:
 
     def uses(self, texts: Sequence[str], name: str) -> list[list[Mention]]:
         """Each use of one name in each text, in any spelling, with its category, which may be `other`."""
-        search = NameSearch.build([name])
+        texts, search = _strings(texts), NameSearch.build([name])
         found: list[list[Mention]] = [[] for _ in texts]
         for rows, offset, batch in batches(texts):
             if hits := search.texts_with_any(batch):
@@ -171,6 +178,12 @@ class Model:
         )
         candidates = find_candidates(self._network, morphemes, features)
         given = self._known_names.spans(morphemes) if self._known_names else _NO_SPANS
+        reading = self._choose(morphemes, token_words, candidates, given)
+        if len(given.text) and (fewer := unhide(candidates, given, reading.spans, reading.is_mention)):
+            return self._choose(morphemes, token_words, fewer, given)._replace(candidates=candidates)
+        return reading
+
+    def _choose(self, morphemes: Morphemes, token_words: Array, candidates: Candidates, given: Spans) -> Reading:
         spans, types, leader = select(morphemes, token_words, candidates, given)
         senses = look_up_all(self.dictionaries, spans.keys(morphemes))
         probabilities = self.classifier.probabilities(morphemes, spans, senses, self.words)

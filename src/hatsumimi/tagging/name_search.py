@@ -37,7 +37,15 @@ class NameSearch(NamedTuple):
         """Leftmost, longest matches that do not cut a word."""
         is_boundary = np.zeros(len(morphemes.chars) + 1, np.uint8)
         is_boundary[morphemes.start] = is_boundary[morphemes.end] = 1
-        start, end = _search(self, morphemes.chars, is_boundary, characters()).T.copy()
+        found = _search(self, morphemes.chars, is_boundary, characters())
+        # One character as given, such as …, may match several times.
+        origins = morphemes.origin[found[:, 0]]
+        is_repeat = (
+            (found[:, 0] > 0)
+            & (morphemes.origin[found[:, 0] - 1] == origins)
+            & (np.roll(found[:, 1], 1) == found[:, 0])
+        )
+        start, end = found[~is_repeat].T.copy()
         first, stop = np.searchsorted(morphemes.end, start, side="right"), np.searchsorted(morphemes.start, end)
         text = np.searchsorted(morphemes.first_token, first, side="right") - 1
         return Spans(text.astype(np.int32), first.astype(np.int32), stop.astype(np.int32), start, end)

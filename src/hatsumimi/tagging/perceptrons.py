@@ -46,6 +46,10 @@ class Perceptrons(NamedTuple):
     """One row a feature and one column a category. The column of `other` is zero: it wins when all others say no."""
     other: int
 
+    @property
+    def width(self) -> int:
+        return int(self.weights.shape[1])
+
     def probabilities(self, morphemes: Morphemes, spans: Spans, senses: Array, words: Words) -> Array:
         """A softmax of the scores, so the likeliest category is the paper's choice. `words` is not used."""
         scores = summed(rows_of(self.extractor.features(morphemes, spans), self.keys), self.weights)

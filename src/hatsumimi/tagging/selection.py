@@ -33,6 +33,19 @@ def select(morphemes: Morphemes, token_words: Array, candidates: Candidates, giv
     return Selection(*_select(morphemes, token_words, candidates, given))
 
 
+def unhide(candidates: Candidates, given: Spans, chosen: Spans, is_mention: Array) -> Candidates | None:
+    """The candidates less those that hid a given span and were no mention, or hid two; None if none did."""
+    holder = np.searchsorted(chosen.stop, given.first, side="right").clip(max=len(chosen.stop) - 1)
+    is_longer = chosen.end[holder] - chosen.start[holder] > given.end - given.start
+    is_longer &= chosen.first[holder] < given.stop
+    is_lost = is_longer & (~is_mention[holder] | (np.bincount(holder, is_longer)[holder] > 1))
+    if not is_lost.any():
+        return None
+    first, stop = given.first[is_lost], given.stop[is_lost]
+    is_clear = np.searchsorted(stop, candidates.first, side="right") == np.searchsorted(first, candidates.stop)
+    return Candidates(*(column[is_clear] for column in candidates))
+
+
 @helper
 def _total(types: Array, candidate: int, kinds: int) -> float:
     total = 0.0

@@ -23,8 +23,11 @@ _PIECE_SOFT_LIMIT, _PIECE_HARD_LIMIT = 192, 512
 # MeCab prints several times faster than Python can walk its nodes.
 _FORMAT = ' -F"%pL %h " -U"%pL %h " -E";"'
 _NEVER_A_NAME = re.compile(
-    r"https?://[!-~]+|www\.[!-~]+|pic\.twitter\.com/[!-~]+"
-    r"|@(?:[A-Za-z0-9_](?:[A-Za-z0-9_.@-]*[A-Za-z0-9_])?|(?<!\S@)[^\s@]{1,20}(?= ))"
+    r"https?://(?:_\(|[!-'*-~]|\)(?=[!-~]))+|pic\.twitter\.com/[!-~]+"
+    r"|www\.(?<!wwww\.)[A-Za-z0-9-]{1,63}\.[A-Za-z0-9][!-~]*"  # but not laughter: www...
+    r"|@(?:(?<![A-Za-z0-9]@)[A-Za-z0-9_](?:[A-Za-z0-9_.@-]*[A-Za-z0-9_])?"
+    r"|[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]+)+"  # a mail address, unlike IDOLM@STER
+    r"|(?<!\S@)[^\s@]{1,20}(?= ))"
     r"|:(?<![A-Za-z]:)(?=[0-9_+-]{0,8}[a-z])[a-z0-9_+-]{2,40}:"
 )
 _MAILBOX = re.compile(r"[A-Za-z0-9_.+-]*\Z")

@@ -70,21 +70,19 @@ def train_classifier(
 def encode_examples(
     examples: Sequence[Example], categories: Categories, words: Words, hypernyms: Table
 ) -> tuple[Features, Array]:
-    contexts, names, keys = [], [], []
+    parts = []
     for at in range(0, len(examples), _BATCH):
         texts, starts, ends, *_ = zip(*examples[at : at + _BATCH], strict=True)
         morphemes = analyse(texts)
         spans = locate(morphemes, np.arange(len(texts)), np.array(starts), np.array(ends))
-        features = mention_features(morphemes, spans, words, hypernyms)
-        contexts.append(features.context)
-        names.append(features.name)
-        keys.append(features.keys)
+        parts.append(mention_features(morphemes, spans, words, hypernyms))
     labels = np.zeros((len(examples), len(categories)), bool)
     for row, example in enumerate(examples):
         for category in example.categories:
             labels[row, categories.index(category)] = True
+    contexts, names, keys, apposed = zip(*parts, strict=True)
     context, name = (View(*map(np.concatenate, zip(*views, strict=True))) for views in (contexts, names))
-    return Features(context, name, np.concatenate(keys)), labels
+    return Features(context, name, np.concatenate(keys), np.concatenate(apposed)), labels
 
 
 def _balance(weights: Array, labels: Array) -> Array:

@@ -14,9 +14,9 @@ from hatsumimi.training.classifier_expert import softmax
 _SOURCES = [source for source in Source if source != Source.KNOWLEDGE_BASE]
 _BITS = np.array([[bits & source > 0 for source in _SOURCES] + [bits > 0] for bits in range(128)], np.float32)
 _BITS[Source.KNOWLEDGE_BASE] = 0
-# What holds with few examples: the four of `Judge.weights`, kinship, each source, and being listed at all.
-_START = np.array([0.8, 0.7, 2.0, 0.0, 0.3, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 1.5])
-_KIN = 4
+# What holds with few examples: the five of `Judge.weights`, kinship, each source, and being listed at all.
+_START = np.array([0.8, 0.7, 2.0, 0.0, 4.0, 0.3, 2.0, 1.5, 1.0, 1.0, 0.5, 0.5, 1.5])
+_KIN = 5
 _PULL_TO_START = 3.0
 # A written entry already says which senses are likely. A bias on top would only drown a word's rarer senses.
 _PULLS_OF_BIAS = (3.0, 3.0, 60.0, 200.0)
@@ -26,7 +26,8 @@ _KNOWLEDGE_BASE_GAIN, _GAIN_OVER_USUAL_SENSE, _GOOD_FIT = 30.0, 1.5, 0.5
 
 def fit_judge(opinions: Opinions, senses: Array, labels: Array, weights: Array, kinship: Array) -> Judge:
     """From the experts' opinions on examples that they were not trained on."""
-    context, name, fit = (opinion[:, : labels.shape[1]] for opinion in opinions)
+    context, name, fit = (opinion[:, : labels.shape[1]] for opinion in opinions[:3])
+    apposed = opinions.apposed[:, None] == np.arange(labels.shape[1]) + 1
     listed = senses & LISTING_SOURCES > 0
     level = np.where((senses & WRITTEN_SOURCES).any(axis=1), FULLY_LISTED, listed.any(axis=1))
     level[fit.any(axis=1)] = SIGNED
@@ -34,7 +35,7 @@ def fit_judge(opinions: Opinions, senses: Array, labels: Array, weights: Array, 
     for each, pull_of_bias in enumerate(_PULLS_OF_BIAS):
         rows = level == each
         kin = listed[rows] @ kinship[each] / np.maximum(listed[rows].sum(axis=1, keepdims=True), 1) * ~listed[rows]
-        measures = np.stack([context[rows], name[rows], fit[rows], fit[rows] != 0, kin], axis=2)
+        measures = np.stack([context[rows], name[rows], fit[rows], fit[rows] != 0, apposed[rows], kin], axis=2)
         evidence = np.concatenate([measures, _BITS[senses[rows]]], axis=2, dtype=np.float64)
         fitted.append(_fit(evidence, labels[rows], weights[rows], pull_of_bias))
     own, kin_weight, source_weights, bias = np.hsplit(np.array(fitted, np.float32), [_KIN, _KIN + 1, len(_START)])
