@@ -11,7 +11,7 @@ from hatsumimi.text.spans import given_offsets
 from recipe.sentences import Sentence
 
 UNFITTED = Calibration(
-    type_weight=0.7, written_type_weight=0.3, usual_gain=2.0, weights=np.zeros((2, CUES + 1)), threshold=0.4
+    type_weight=0.7, word_type_weight=0.3, usual_gain=2.0, weights=np.zeros((2, CUES + 1)), threshold=0.4
 )
 
 

@@ -117,7 +117,7 @@ class Report:
 
         judge = self.model.classifier.judge
         nameless = self.model.classifier._replace(
-            judge=judge._replace(weights=judge.weights * np.float32([1, 0, 1, 1]))
+            judge=judge._replace(weights=judge.weights * np.float32([1, 0, 1, 1, 1]))
         )
         blank = words._replace(vectors=np.zeros_like(words.vectors))
         rows = (

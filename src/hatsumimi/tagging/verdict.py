@@ -20,8 +20,8 @@ _USUAL = Source.WRITTEN_USUAL.value
 class Calibration(NamedTuple):
     type_weight: float
     """The power of the span finder's belief in a category's coarse type."""
-    written_type_weight: float
-    """The same for a word with written senses, of which the classifier knows more."""
+    word_type_weight: float
+    """The same for a common noun or a word with written senses, of which the classifier knows more."""
     usual_gain: float
     """The classifier gives a word's senses nearly equal chances; in running text the usual one is far ahead."""
     weights: Array
@@ -58,7 +58,8 @@ def decide(
         cues[span, 0] = is_span = min(is_span, 1.0)
         for category in range(classes):
             written |= senses[span, category] & WRITTEN_SOURCES
-        power = calibration.written_type_weight if written else calibration.type_weight
+        is_word = written or types[span, TERM] > is_span / 2
+        power = calibration.word_type_weight if is_word else calibration.type_weight
         for kind in range(TYPE_COUNT):
             by_type[kind] = math.pow(np.float32(types[span, kind] / is_span + _FLOOR), np.float32(power))
         for category in range(classes):
