@@ -12,23 +12,13 @@ import pytest
 
 import hatsumimi
 from hatsumimi import current_model
-from hatsumimi.cli import main, tag
+from hatsumimi.cli import tag
 from hatsumimi.kb import Addition, KnowledgeBase
 
 ANIMAL, COMPANY = "ライオンの接近を鳴き声で知らせる。", "ライオンは漂白剤を6月に発売した。"
 TEXTS = [ANIMAL, COMPANY, "", "前\ud800\0新店「月舟珈琲」が開業した。"]
 COMMAND = [sys.executable, "-m", "hatsumimi"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            main(list(map(str, arguments)))
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
