@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from hatsumimi.categories import default_categories
 from hatsumimi.rules import default_rules
 from hatsumimi.tagging.classifier import Classifier
-from hatsumimi.tagging.dictionary import Dictionary, Source
+from hatsumimi.tagging.dictionary import Dictionary
 from hatsumimi.tagging.signatures import Signatures
 from hatsumimi.tagging.words import Words
 from hatsumimi.text.batching import batches
@@ -15,7 +15,7 @@ from hatsumimi.training.examples import Example, match_examples, sample_evenly
 from hatsumimi.training.hypernym_table import hypernym_table
 from recipe.inputs import Inputs
 from recipe.inventions import patterned_names
-from recipe.names import Entry, written_signatures
+from recipe.names import SURE_SOURCES, Entry, written_signatures
 from recipe.sentences import Sentence
 
 _WEIGHTS = {"written/senses": 4.0, "written": 1.5, "labelled/uses": 2.0, "labelled": 0.7, "": 0.15}
@@ -42,8 +42,9 @@ def sentence_examples(sentences: Sequence[Sentence]) -> Iterator[Example]:
 
 def listed_examples(entries: Sequence[Entry], seed: int) -> list[Example]:
     """Names with no context, which teach what each category's names look like."""
-    sure = Source.LIST | Source.WIKIPEDIA | Source.WRITTEN_USUAL
-    listed = (Example(name, 0, len(name), (key,), True) for name, key, bits in entries if key and name and bits & sure)
+    listed = (
+        Example(name, 0, len(name), (key,), True) for name, key, bits in entries if key and name and bits & SURE_SOURCES
+    )
     patterned = patterned_names(entries, seed).items()
     invented = [Example(name, 0, len(name), (key,), True) for key, names in patterned for name in names]
     return sample_evenly(listed, 10_000, 1, seed) + invented

@@ -25,6 +25,8 @@ class Flag(IntFlag):
     PROPER = 32
 
 
+SURE_SOURCES = Source.LIST | Source.WIKIPEDIA | Source.WRITTEN_USUAL
+"""Sources that give a name's main sense, so that it can serve as a seed or an example."""
 Value = TypeVar("Value")
 Entry = tuple[str, str | None, int]
 """(string, category, `Source`) or (string, None, `Flag`)."""

@@ -15,7 +15,7 @@ from hatsumimi.wikipedia.articles import read_dumps
 from hatsumimi.wikipedia.catalogue import Catalogue, read_hypernym_lists
 from hatsumimi.wikipedia.hypernyms import hypernyms_of
 from recipe.inputs import JUMAN_WIKIPEDIA, Inputs
-from recipe.names import Entry
+from recipe.names import SURE_SOURCES, Entry
 
 _DUMPS = (
     "jawiki-20250801-slice.xml.bz2",
@@ -49,8 +49,9 @@ def harvest(inputs: Inputs, seed: int) -> Harvest:
 
 def pattern_entries(inputs: Inputs, seeds: list[Entry]) -> Iterator[Entry]:
     categories = default_categories()
-    sure = Source.LIST | Source.WIKIPEDIA | Source.WRITTEN_USUAL
-    typed = ((name, categories.index(category), bits) for name, category, bits in seeds if category and bits & sure)
+    typed = (
+        (name, categories.index(category), bits) for name, category, bits in seeds if category and bits & SURE_SOURCES
+    )
     pairs: Counter[tuple[str, str]] = find_pairs(list(inputs.unmeasured_documents))
     graph = WordGraph(pairs, Dictionary.build(typed, len(categories)), default_rules(), categories)
     for name, position, source in graph.by_threshold().entries(_LEAST_PATTERN_SHARE):
