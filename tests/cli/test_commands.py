@@ -178,3 +178,20 @@ def test_grep_refuses_what_it_could_never_find(run, tmp_path, name):
     code, _, error = run("grep", name, tmp_path / "posts.txt")
     assert code
     assert "cannot look for" in error
+
+
+@pytest.mark.parametrize(("name", "format"), [("a.CSV", "csv"), ("a.jsonl", "jsonl"), ("a.txt", "table")])
+def test_results_go_to_a_file_in_the_format_of_its_name(run, posts, tmp_path, name, format):
+    assert run("tag", posts, "-o", tmp_path / name)[:2] == (0, "")
+    assert (tmp_path / name).read_bytes().decode() == run("tag", posts, "--format", format)[1]
+    run("tag", posts, "--format", "jsonl", "-o", tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(b'{"id":1')
+
+
+def test_the_output_file_never_costs_an_input_or_earlier_results(run, posts, tmp_path):
+    before = posts.read_bytes()
+    for source in (posts, tmp_path, "missing.txt"):
+        assert run("tag", source, "-o", posts)[0] == 1
+    assert posts.read_bytes() == before
+    for name in ("a.xlsx", "missing/a.csv"):
+        assert "cannot write" in run("tag", posts, "-o", tmp_path / name)[2]

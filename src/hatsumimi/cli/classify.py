@@ -43,6 +43,7 @@ def classify(
         bool, Option("--explain", help="Show the candidates, their origins and the deciding words.")
     ] = False,
     format: options.FormatOption = Format.TABLE,
+    out: options.OutOption = None,
     db: options.DbOption = None,
     model: options.ModelOption = None,
     jobs: options.JobsOption = 1,

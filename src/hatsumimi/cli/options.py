@@ -1,19 +1,63 @@
 """Arguments and options that several commands share."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, CallbackParam, Context, Option
 from typer.core import TyperCommand
 
-from hatsumimi.cli.output import Format
+from hatsumimi.cli.output import Format, results_to
+
+_OUT = "hatsumimi.out"
+_FORMATS = {".csv": Format.CSV, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL, ".json": Format.JSONL}
+
+
+def _send_results(context: Context, option: CallbackParam, path: Path | None) -> Path | None:
+    def inputs() -> Iterator[Path]:
+        for name, given in context.params.items():
+            if name not in (option.name, "text", "name"):
+                values = given if isinstance(given, list | tuple) else [given]
+                yield from (Path(value) for value in values if type(value) is str or isinstance(value, Path))
+
+    if path and str(path) != "-":
+        if path.is_dir() or not path.parent.is_dir():
+            raise BadParameter(f"cannot write {path}; name a file in a folder that exists")
+        if path.suffix.lower() in (".xlsx", ".xls", ".gz", ".bz2", ".xz", ".zst", ".zip"):
+            raise BadParameter(f"cannot write {path.suffix} files; name a .csv file, which Excel opens, or .jsonl")
+        context.meta[_OUT] = path
+        context.with_resource(results_to(path, inputs))
+    return path
+
+
+def _format_of_file(context: Context, option: CallbackParam, format: Format) -> Format:
+    source = context.get_parameter_source(option.name or "")
+    if _OUT in context.meta and source and source.name == "DEFAULT":
+        format = _FORMATS.get(context.meta[_OUT].suffix.lower(), format)
+    return format
+
 
 FilesArgument = Annotated[
     list[str] | None,
     Argument(metavar="FILE", help="Text, JSON, CSV or .xlsx files, or folders. None or - is standard input."),
 ]
-FormatOption = Annotated[Format, Option("--format", help="A table for people, JSON Lines for programs, CSV for Excel.")]
+FormatOption = Annotated[
+    Format,
+    Option("--format", callback=_format_of_file, help="A table for people, JSON Lines for programs, CSV for Excel."),
+]
+OutOption = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        callback=_send_results,
+        is_eager=True,
+        help="Write the results to this file. A name that ends in .csv or .jsonl sets the format.",
+    ),
+]
+"""Declaring it is enough: `output.write` then goes to the file."""
 ModelOption = Annotated[
     Path | None, Option("--model", metavar="DIR", help="A model made by `train`, in place of the bundled one.")
 ]

@@ -1,16 +1,24 @@
-"""Results on standard output as a table, JSON Lines or CSV, and messages on standard error."""
+"""Results on standard output or in a file, as a table, JSON Lines or CSV, and messages on standard error."""
 
 import codecs
 import errno
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from hatsumimi.errors import HatsumimiError
 
 _BOLD, _HIGHLIGHT, _PLAIN = "\x1b[1m", "\x1b[1;36m", "\x1b[0m"
 _ONE_LINE = str.maketrans("\t\n\r\u2028\u2029", "     ")
+
+_open_file: Callable[[], BinaryIO] | None = None
+"""Gives the file of `-o`, while a command has one."""
 
 
 class Format(StrEnum):
@@ -45,7 +53,9 @@ class Output:
     def __init__(self, format: Format, columns: Sequence[Column]) -> None:
         self.format = format
         self._shown = [(place, column) for place, column in enumerate(columns) if column.only in (None, format)]
-        self._colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and _understands_colour()
+        self._colour = (
+            not _open_file and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and _understands_colour()
+        )
 
     def header(self) -> bytes:
         from hatsumimi.serialise import csv_lines
@@ -115,11 +125,33 @@ def _cell_text(cell: object) -> str:
     return "" if cell is None else _harmless(str(cell))
 
 
+@contextmanager
+def results_to(path: Path, inputs: Callable[[], Iterable[Path]]) -> Iterator[None]:
+    """Send results to a file. It is opened for the first of them, so a failed start leaves it as it was."""
+    global _open_file
+
+    @cache
+    def open_file() -> BinaryIO:
+        for read in inputs():
+            if read.exists() and (read.resolve() in path.resolve().parents or (path.is_file() and path.samefile(read))):
+                raise HatsumimiError(f"{path}: the command reads {read}; give -o a file elsewhere")
+        return stack.enter_context(path.open("wb"))
+
+    with ExitStack() as stack:
+        _open_file = open_file
+        try:
+            yield
+            open_file()  # No results must not leave those of an earlier run.
+        finally:
+            _open_file = None
+
+
 def write(data: bytes) -> None:
-    """Send results to standard output at once."""
+    """Send results out at once."""
+    stream = _open_file() if _open_file else sys.stdout.buffer
     try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+        stream.write(data)
+        stream.flush()
     except OSError as error:
         # Windows reports a closed pipe as an invalid argument.
         if error.errno in (errno.EPIPE, errno.EINVAL):

@@ -37,6 +37,7 @@ def tag(
     files: options.FilesArgument = None,
     text: Annotated[str | None, Option("--text", metavar="TEXT", help="Tag this text instead of files.")] = None,
     format: options.FormatOption = Format.TABLE,
+    out: options.OutOption = None,
     db: options.DbOption = None,
     model: options.ModelOption = None,
     jobs: options.JobsOption = 1,
