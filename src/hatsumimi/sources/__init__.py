@@ -7,9 +7,11 @@ from hatsumimi.sources.json_posts import load_json
 from hatsumimi.sources.lists import read_names, read_table
 from hatsumimi.sources.merging import by_time, in_order
 from hatsumimi.sources.opening import open_sources, read_posts
-from hatsumimi.sources.times import parse_time
+from hatsumimi.sources.privacy import NOT_PUBLIC, is_public, without_secrets
+from hatsumimi.sources.times import check_time, parse_time
 
 __all__ = [
+    "NOT_PUBLIC",
     "Batch",
     "Deletion",
     "Positions",
@@ -17,7 +19,9 @@ __all__ = [
     "ReadOptions",
     "Source",
     "by_time",
+    "check_time",
     "in_order",
+    "is_public",
     "load_json",
     "open_binary",
     "open_sources",
@@ -26,4 +30,5 @@ __all__ = [
     "read_posts",
     "read_table",
     "read_text",
+    "without_secrets",
 ]

@@ -62,6 +62,8 @@ class Batch(Struct):
     """Save these with the batch's results; a source opened with them goes on after this batch."""
     deletions: list[Deletion] = []
     """To apply after the posts."""
+    superseded: list[Post] = []
+    """Earlier forms of this batch's posts, which a former run read while they were half written."""
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = []
     bytes_read: int = 0
@@ -79,6 +81,7 @@ class Batch(Struct):
         """Take over all of another batch but its posts."""
         self.positions |= other.positions
         self.deletions += other.deletions
+        self.superseded += other.superseded
         self.skipped += other.skipped
         self.problems += other.problems
         self.bytes_read += other.bytes_read

@@ -20,6 +20,7 @@ from hatsumimi.sources.bookmarks import digest
 from hatsumimi.sources.decoding import read_text
 from hatsumimi.sources.feed_entries import feed_posts
 from hatsumimi.sources.merging import seconds_of
+from hatsumimi.sources.privacy import public_address
 
 POLL_SECONDS = 900.0
 _LONGEST_WAIT_SECONDS = 86_400.0
@@ -77,9 +78,7 @@ class FeedsSource:
             stop.set()
 
     def _poll(self, url: str, connections: Semaphore, stop: Event) -> Iterator[Batch]:
-        # Messages and positions leave out any password.
-        label = re.sub(r"//[^/]*@", "//", url, count=1)
-        key = f"feed:{label}"
+        label, key = public_address(url), f"feed:{digest(url)}"
         position = convert(self._positions.get(key, {}), _Position)
         wait = POLL_SECONDS
         while True:

@@ -14,6 +14,7 @@ from hatsumimi.records import Post
 from hatsumimi.sources.base import Batch, Batches, Deletion, ReadOptions
 from hatsumimi.sources.columns import Layout, LayoutError, roles_in
 from hatsumimi.sources.decoding import UNDECODABLE, UNDECODABLE_MESSAGE, Block
+from hatsumimi.sources.privacy import NOT_PUBLIC, is_public
 from hatsumimi.sources.services import NO_TEXT, Outcome, Record, reader_for, x_post
 
 _ENVELOPES = ("data", "tweet", "statuses", "tweets", "posts", "feed", "records", "notes", "items", "results")
@@ -95,6 +96,8 @@ class _RecordReader:
             yield Post(value)
         elif not isinstance(value, dict):
             raise ValueError('not a JSON object; write each post as {"text": "…"}')
+        elif not is_public(value):
+            yield NOT_PUBLIC
         elif not (self._options.text_column or self._options.spans) and (read := reader_for(value)):
             yield read(value)
         elif (inner := _unwrapped(value, self._options)) is None:
@@ -102,7 +105,7 @@ class _RecordReader:
         else:
             for item in inner:
                 is_bare_x = "data" in value and isinstance(item, dict) and _is_bare_x(item, self._options)
-                yield from [x_post(item)] if is_bare_x else self._outcomes(item, depth - 1)
+                yield from [x_post(item)] if is_bare_x and is_public(item) else self._outcomes(item, depth - 1)
 
     def fast_decoder(self, line: str) -> msgspec.json.Decoder[Any] | None:
         """A decoder for lines with just the fields of this one, if it is a plain record."""
@@ -110,7 +113,7 @@ class _RecordReader:
             record = load_json(line)
             if not isinstance(record, dict) or self._options.spans or reader_for(record):
                 return None
-            if _unwrapped(record, self._options) is not None:
+            if _unwrapped(record, self._options) is not None or "visibility" in record:
                 return None
             columns = self._layout(tuple(record)).columns
             names = {role: columns.get(role, f"\u00a0{role}") for role in _FAST_TYPES}

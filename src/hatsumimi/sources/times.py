@@ -4,6 +4,7 @@ import re
 import unicodedata
 from datetime import date, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from time import time as clock
 
 from hatsumimi.records import JAPAN
 
@@ -24,6 +25,7 @@ _MONTH_NAMED = re.compile(
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{4}|\d{6})?")
+_DAY = 86_400
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, 9, tzinfo=JAPAN)
 
@@ -39,6 +41,16 @@ def parse_time(value: object) -> datetime:
         fault = "the order of day and month is unclear in" if _YEAR_LAST.match(shown) else "cannot read the time"
         raise ValueError(f"{fault} {shown!r}; write it as 2026-04-01 07:00") from None
     return time if time.tzinfo else time.replace(tzinfo=JAPAN)
+
+
+def check_time(time: datetime) -> datetime:
+    """Refuse a time that only a wrong clock or an empty field gives, since one such post would shift every trend."""
+    seconds = (time if time.tzinfo else time.replace(tzinfo=JAPAN)).timestamp()
+    if seconds > clock() + 7 * _DAY:
+        raise ValueError(f"the time {time:%Y-%m-%d %H:%M} is over 7 days ahead; correct it, or this machine's clock")
+    if abs(seconds) <= _DAY:
+        raise ValueError(f"the time {time:%Y-%m-%d %H:%M} is the Unix epoch, which means none; correct or empty it")
+    return time
 
 
 def _parse(value: object) -> datetime:
