@@ -1,9 +1,13 @@
 """Every labelled sentence that the recipe learns from, in one shape."""
 
+import io
 import re
 import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
+
+import rhoknp
+from rhoknp.utils.reader import chunk_by_sentence
 
 from hatsumimi.categories import default_categories
 from recipe.inputs import RECIPE, Inputs
@@ -66,6 +70,7 @@ _WAC = {
     "ARTIFACT": _in_groups("product", "event", "term"),
     "OPTIONAL": (),
 }
+_WAC_PLACES = ("head", "middle", "tail", "single")
 _MARKED = re.compile(r"\{([^{}]+)\|([a-z_]+)\}")
 
 
@@ -100,14 +105,18 @@ def _gsd(inputs: Inputs) -> Iterator[Sentence]:
         yield _from_tokens([(surface, tag[0] in "BU", tag[2:]) for surface, tag in rows], _GSD, "gsd")
 
 
+def wac_corpus(inputs: Inputs) -> list[rhoknp.Sentence]:
+    """The Wikipedia Annotated Corpus, which is in KNP's format."""
+    blocks = chunk_by_sentence(io.StringIO("\n".join(inputs.lines("gold/wac.knp.gz"))))
+    # Relations between sentences are not needed, and cannot be resolved in one.
+    return [rhoknp.Sentence.from_knp(block, post_init=False) for block in blocks]
+
+
 def _wac(inputs: Inputs) -> Iterator[Sentence]:
-    blocks = "\n".join(inputs.lines("gold/wac.knp.gz")).split("\nEOS")[:-1]
-    for block in blocks[: len(blocks) * 9 // 10]:
-        tokens = []
-        for line in block.strip().split("\n"):
-            if not re.match(r"# S-ID|[*+] -?\d+[DPIA]", line):
-                tag = re.search(r"<NE:([A-Z]+):(head|middle|tail|single)>", line)
-                tokens.append((line.split(" ")[0], bool(tag and tag[2] in ("head", "single")), tag[1] if tag else ""))
+    corpus = wac_corpus(inputs)
+    for sentence in corpus[: len(corpus) * 9 // 10]:
+        tags = [(word.text, *str(word.features.get("NE", ":")).split(":")) for word in sentence.morphemes]
+        tokens = [(text, place in ("head", "single"), kind * (place in _WAC_PLACES)) for text, kind, place in tags]
         yield _from_tokens(tokens, _WAC, "wac")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import rhoknp
 from scipy import optimize, sparse
 
 import hatsumimi
@@ -15,6 +16,7 @@ from hatsumimi.text import pos
 from hatsumimi.text.morphemes import analyse
 from hatsumimi.text.native import Array
 from recipe.inputs import Inputs
+from recipe.sentences import wac_corpus
 
 _PENALTY = 3.0
 
@@ -34,18 +36,11 @@ class Questions(NamedTuple):
     """The noun depends on the verb itself, and not on another noun below it."""
 
 
-def knp_documents(lines: Iterable[str]) -> list[list[list[Phrase]]]:
-    sentences: list[tuple[str, list[Phrase]]] = []
-    for line in lines:
-        fields = line.split(" ")
-        if line.startswith("# S-ID:"):
-            sentences.append((fields[1].split("-")[1], []))
-        elif fields[0] == "*" and fields[1][-1] in "DPAI":
-            sentences[-1][1].append(Phrase("", int(fields[1][:-1])))
-        elif line != "EOS" and not (fields[0] == "+" and fields[1][-1] in "DPAI"):
-            phrases = sentences[-1][1]
-            phrases[-1] = Phrase(phrases[-1].text + fields[0], phrases[-1].head)
-    return [[phrases for _, phrases in document] for _, document in groupby(sentences, key=lambda pair: pair[0])]
+def knp_documents(sentences: Iterable[rhoknp.Sentence]) -> list[list[list[Phrase]]]:
+    return [
+        [[Phrase(phrase.text, phrase.parent_index) for phrase in sentence.phrases] for sentence in document]
+        for _, document in groupby(sentences, key=lambda sentence: sentence.sid.split("-")[0])
+    ]
 
 
 def conllu_sentences(lines: Iterable[str]) -> Iterator[list[Phrase]]:
@@ -114,7 +109,7 @@ def report(label: str, asked: Questions, weights: Array) -> None:
 
 def main(data: Path) -> None:
     inputs = Inputs(data)
-    documents = knp_documents(inputs.lines("gold/wac.knp.gz"))
+    documents = knp_documents(wac_corpus(inputs))
     cut = len(documents) * 9 // 10
     weights = fit(questions([sentence for document in documents[:cut] for sentence in document]))
     np.save(Path(hatsumimi.__file__).parent / WEIGHTS_FILE, weights)
