@@ -7,7 +7,7 @@ import pytest
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.wikipedia import dumps
-from hatsumimi.wikipedia.articles import read_dumps
+from hatsumimi.wikipedia.articles import read_dumps, read_shard
 
 PAGES = [
     ("星環堂", "'''星環堂'''は[[月舟市|月舟]]の書店。"),
@@ -69,6 +69,26 @@ def test_cirrus_gives_text_first_sentences_and_redirects(tmp_path):
     assert (article.hypernyms, article.text, redirects) == (("書店",), "注意 {{x}}", {"星環": "星環堂", "月舟": ""})
 
 
+def test_cirrus_pages_without_text_and_redirects_are_counted(tmp_path):
+    pages = [
+        {"title": "壊れた版", "namespace": 0},
+        {"title": "星環堂", "template": [], "text": "星環堂は書店。", "redirect": [{"namespace": 0, "title": "星環"}]},
+        {"title": "星環", "page_type": "redirect", "template": [], "text": "転送先: 星環堂"},
+        {"title": "セイカン", "page_type": "redirect", "source_text": "#転送 [[星環堂]]"},
+    ]
+    (tmp_path / "dump").write_bytes(lines(pages))
+    [contents] = read_dumps([tmp_path / "dump"])
+    assert [article.title for article in contents.articles] == ["星環堂"]
+    assert contents.redirects == {"星環": "星環堂", "セイカン": "星環堂"}
+    assert contents.skipped == {"without text": 1, "redirect": 1}
+
+
+def test_only_the_lead_is_read_on_request(tmp_path):
+    (tmp_path / "dump").write_bytes(lines([{"title": "星環堂", "text": "星環堂は書店。\n== 沿革 ==\n創業した。"}]))
+    [shard] = dumps.shards_of(tmp_path / "dump")
+    assert read_shard(shard, leads_only=True).articles[0].text == "星環堂は書店。"
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
@@ -80,6 +100,7 @@ def test_cirrus_gives_text_first_sentences_and_redirects(tmp_path):
         (xml().replace(b"<ns>4", b"<ns>&bomb;"), "dump:10: this page's XML is damaged"),
         (JSONL[:-9], "dump:7: truncated"),
         (lines([{"text": "投稿"}]), "dump:1: no `title`"),
+        (lines([{"title": "星環堂", "body": "書店"}]), "dump:1: no `text`"),
     ],
 )
 def test_a_wrong_file_is_named(tmp_path, monkeypatch, data, message):

@@ -39,7 +39,8 @@ def read_dumps(paths: Iterable[Path]) -> Iterator[Contents]:
         yield from map(read_shard, shards_of(path))
 
 
-def read_shard(shard: Shard) -> Contents:
+def read_shard(shard: Shard, *, leads_only: bool = False) -> Contents:
+    """With `leads_only`, wikitext is read only as far as its first heading."""
     articles, openings = [], []
     redirects: dict[str, str] = {}
     skipped: Counter[str] = Counter()
@@ -49,10 +50,17 @@ def read_shard(shard: Shard) -> Contents:
             skipped["outside the article namespace"] += 1
         elif redirect := _REDIRECT.match(wikitext or ""):
             redirects[title] = "" if "#" in redirect[1] else normal_title(redirect[1])
+        elif page.page_type == "redirect":
+            # The article that it leads to lists it.
+            skipped["redirect"] += 1
+        elif page.text is None and wikitext is None:
+            skipped["without text"] += 1
         elif is_list(title) or _is_disambiguation(page, wikitext):
             skipped["list or disambiguation"] += 1
             redirects[title] = ""
         else:
+            if leads_only and wikitext:
+                wikitext = wikitext.partition("\n==")[0]
             text, links = (page.text or "", []) if wikitext is None else to_prose(wikitext)
             articles.append(Article(title, (), text, links))
             openings.append(page.opening_text or text if wikitext is None else text)

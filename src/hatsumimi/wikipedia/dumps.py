@@ -40,7 +40,8 @@ class Page(Struct):
 
     title: str | None = None
     text: str | None = None
-    namespace: int = 0
+    namespace: int | None = None
+    page_type: str | None = None
     source_text: str | None = None
     opening_text: str | None = None
     template: list[str] | None = None
@@ -117,6 +118,7 @@ def _xml_pages(shard: Shard) -> Iterator[Page]:
 
 
 def _json_pages(shard: Shard) -> Iterator[Page]:
+    in_cirrus = False
     for line, data in enumerate(shard.data.split(b"\n"), shard.first_line):
         if not data.strip():
             continue
@@ -124,7 +126,9 @@ def _json_pages(shard: Shard) -> Iterator[Page]:
             page = _DECODER.decode(data)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise HatsumimiError(f"{shard.file}:{line}: truncated or not a page ({error}); give {_FORMS}") from None
-        if page.title is not None and (page.text is not None or page.source_text is not None):
+        # CirrusSearch gives no text for a bad revision. Elsewhere, no text means that the field has another name.
+        in_cirrus |= any(field is not None for field in (page.index, page.namespace, page.page_type, page.template))
+        if page.title is not None and (in_cirrus or page.text is not None or page.source_text is not None):
             yield page
         elif page.index is None:
             lacking = "title" if page.title is None else "text"

@@ -1,4 +1,7 @@
-"""Wikitext into prose with its links. Every step takes linear time, whatever the markup."""
+"""Wikitext into prose with its links. Every step takes linear time, whatever the markup.
+
+mwparserfromhell is about 20 times slower on Japanese articles, which makes hours of a whole dump.
+"""
 
 import html
 import re
