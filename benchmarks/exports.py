@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from consumers import CONSUMERS, Consumer, Spans, search
+from consumers import CONSUMERS, Consumer, Spans
 
 from hatsumimi import load
 from hatsumimi.export.sudachi import key_of
@@ -24,7 +24,6 @@ from hatsumimi.kb import KnowledgeBase
 from hatsumimi.sources import read_posts
 
 SENTENCE = re.compile(r"[^。！？\x00-\x1f\x85\u2028\u2029]{1,2000}[。！？]*")
-PART = re.compile(r"[A-Za-z]{3,}|[ァ-ヺー]{3,}|[一-鿿々]{2,}")
 
 
 class OtherText(NamedTuple):
@@ -90,14 +89,6 @@ def other_text(paths: Iterable[Path], names: Sequence[str]) -> OtherText:
     return OtherText(touched, users, len(texts))
 
 
-def parts_still_found(export: Path, names: Sequence[str]) -> str:
-    pairs = [(row, part) for row, name in enumerate(names) for part in PART.findall(name) if part != name]
-    documents, queries = [f"{name}について" for name in names], [part for _, part in pairs]
-    before, after = (search(file, documents, queries) for file in (None, export))
-    kept = [row in new for (row, _), old, new in zip(pairs, before, after, strict=True) if row in old]
-    return f"{sum(kept):,} of {len(kept):,}"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, metavar="DATA")
@@ -125,8 +116,6 @@ def main() -> None:
             hatsumimi("export", consumer.target, "--db", db, "-o", export, *flags)
             figures = consumer.missing or measure(consumer, export, mentions, others)
             print(f"| {' '.join((name, *flags))} | {figures} |", flush=True)
-        if (export := Path(scratch, "kuromoji.csv")).exists() and not CONSUMERS["kuromoji"].missing:
-            print(f"\nQueries for a part of a name that still find it in Lucene: {parts_still_found(export, names)}")
 
 
 if __name__ == "__main__":

@@ -76,20 +76,37 @@ def _sudachi(python: str, export: Path | None, texts: Sequence[str], mode: str =
     return [[(start, end) for start, end in spans] for spans in json.loads(answer.splitlines()[-1])]
 
 
-def _lucene(job: str, export: Path | None, lines: Iterable[str], synonyms: Path | None = None) -> list[str]:
-    java = ["java", "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(_LUCENE_JARS), _HERE / "Kuromoji.java"]
-    return _run([*java, job, export or "-", synonyms or "-"], "".join(f"{line}\n" for line in lines)).splitlines()
+class Analyzer(NamedTuple):
+    """kuromoji in Lucene, with or without the exported files."""
+
+    dictionary: Path | None = None
+    synonyms: Path | None = None
+    mappings: Path | None = None
+    filters: Sequence[str] = ("lowercase",)
+
+    def search(self, documents: Sequence[str], queries: Sequence[str], *, phrase: bool = True) -> list[list[int]]:
+        """The numbers of the documents that hold each query as a phrase, or else all of its words."""
+        return self.run("phrase" if phrase else "words", [*documents, "", *queries])
+
+    def run(self, job: str, lines: Iterable[str]) -> list[Any]:
+        java = ["java", "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(_LUCENE_JARS), _HERE / "Kuromoji.java"]
+        command = [*java, job, *(file or "-" for file in self[:3]), *self.filters]
+        return [json.loads(line) for line in _run(command, "".join(f"{line}\n" for line in lines)).splitlines()]
+
+
+FILTERS = {
+    "lower case": ("lowercase",),
+    "usual": ("kuromoji_baseform", "cjk_width", "kuromoji_stemmer", "lowercase"),
+    "stock": (
+        "compounds", "kuromoji_baseform", "kuromoji_part_of_speech", "cjk_width", "ja_stop", "kuromoji_stemmer",
+        "lowercase",
+    ),
+}  # fmt: skip
+"""The stock ones are those of Elasticsearch's `kuromoji` analyzer."""
 
 
 def _kuromoji(export: Path | None, texts: Sequence[str]) -> list[Spans]:
-    return [[(start, end) for start, end in json.loads(line)] for line in _lucene("tokenise", export, texts)]
-
-
-def search(
-    export: Path | None, documents: Sequence[str], queries: Sequence[str], synonyms: Path | None = None
-) -> list[list[int]]:
-    """Index documents in Lucene with kuromoji, and give the numbers of those that each phrase query finds."""
-    return [json.loads(line) for line in _lucene("search", export, [*documents, "", *queries], synonyms)]
+    return [[(start, end) for start, end in spans] for spans in Analyzer(export).run("tokenise", texts)]
 
 
 def spacy_pipeline(export: Path | None) -> Any:

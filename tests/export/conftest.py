@@ -1,7 +1,13 @@
+from datetime import datetime
+
 import pytest
+from consumers import CONSUMERS
 
 from hatsumimi.export.dictionary import build_dictionary
-from hatsumimi.kb import KnowledgeBase
+from hatsumimi.kb import Checkpoint, Found, KnowledgeBase
+from hatsumimi.records import Evidence, NewName
+
+TIME = datetime.fromisoformat("2026-04-01T12:00+09:00")
 
 
 @pytest.fixture
@@ -20,3 +26,26 @@ def build():
     return lambda kb, target, *where, **options: build_dictionary(
         kb, target, *where, is_ordinary=is_ordinary, **options
     )
+
+
+@pytest.fixture(scope="session")
+def discover():
+    """Store a name as found in some posts."""
+
+    def discover(kb, name, *posts, ordinary_count=0, **fields):
+        fields = {"category": "product", "score": 0.9, "count": 9, "new_sense": False} | fields
+        evidence = [Evidence(None, TIME, post) for post in posts]
+        report = NewName(name=name, first_seen=TIME, detected_at=TIME, evidence=evidence, **fields)
+        kb.commit(Checkpoint(found=[Found(report, ordinary_count=ordinary_count)]))
+
+    return discover
+
+
+@pytest.fixture(scope="session")
+def consumer_named():
+    def consumer_named(name):
+        if reason := CONSUMERS[name].missing:
+            pytest.skip(reason)
+        return CONSUMERS[name]
+
+    return consumer_named

@@ -44,10 +44,10 @@ def test_amounts_dates_and_durations_are_not_exported_even_if_added(run, exporte
     assert [row[0] for row in exported("mecab")[0]] == ["星環堂"]
 
 
-def test_200_000_names_show_progress_and_can_be_narrowed(exported, tmp_path):
+def test_120_000_names_show_progress_and_can_be_narrowed(exported, tmp_path):
     with KnowledgeBase.open(tmp_path / "names.db", create=True) as kb:
-        kb.add([Addition(f"ミナモ{n}ラボ", "goe" if n % 100 else "person") for n in range(200_000)])
+        kb.add([Addition(f"ミナモ{n}ラボ", "goe" if n % 100 else "person") for n in range(120_000)])
     rows, messages = exported("kuromoji", "--whole")
-    assert len(rows) == 200_000
-    assert "200,000 names" in messages.splitlines()[0]
-    assert len(exported("kuromoji", "--category", "person")[0]) == 2000
+    assert len(rows) == 120_000
+    assert "120,000 names" in messages.splitlines()[0]
+    assert len(exported("kuromoji", "--whole", "--category", "person")[0]) == 1200

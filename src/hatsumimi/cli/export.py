@@ -23,7 +23,7 @@ from hatsumimi.errors import HatsumimiError
 from hatsumimi.export.targets import NEEDED_SUFFIXES, USES, Target
 
 _LEFT_OUT_SHOWN = 20
-_PROGRESS_STEP = 5000
+_LONG_STEP = 5000
 
 
 def export(
@@ -82,14 +82,14 @@ def export(
     note(f"entries: {dictionary.entries:,}; lines written: {lines:,}; left out: {len(dictionary.left_out):,}")
 
 
-def _track(items: Sequence[Any], label: str) -> Iterator[Any]:
+def _track(batches: Sequence[Any], label: str, names: int) -> Iterator[Any]:
     """A bar on a terminal; in a log, a line for each long step."""
-    if len(items) < _PROGRESS_STEP:
-        yield from items
+    if names < _LONG_STEP:
+        yield from batches
         return
     if not sys.stderr.isatty():
-        note(f"{label}: {len(items):,} names")
-    with progress_bar(label, len(items)) as advance:
-        for start in range(0, len(items), _PROGRESS_STEP):
-            yield from items[start : start + _PROGRESS_STEP]
-            advance(_PROGRESS_STEP)
+        note(f"{label}: {names:,} names")
+    with progress_bar(label, len(batches)) as advance:
+        for batch in batches:
+            yield batch
+            advance(1)

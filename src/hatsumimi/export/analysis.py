@@ -3,55 +3,57 @@
 The text goes in as it is, not normalised, since that is how the consumers will see it.
 """
 
-from functools import cache
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-import fugashi
-import ipadic
 from msgspec import Struct
 
+from hatsumimi.export import lattice
+from hatsumimi.export.ipadic_tables import reading_of_word
 from hatsumimi.kb.spellings import is_katakana, to_katakana
+from hatsumimi.text import pos
+from hatsumimi.text.mecab import tagger
+
+_BATCH = 20_000
 
 
 class Token(Struct, frozen=True, gc=False):
     surface: str
-    pos: str
-    """Three levels, such as `名詞,固有名詞,人名`."""
-    reading: str | None
-    known: bool
+    pos: int = pos.FIRST_PROPER_NOUN
+    word: int | None = None
+    """Its number in IPADIC, if it is known."""
+    own_reading: str | None = None
+
+    @property
+    def known(self) -> bool:
+        return self.word is not None
+
+    @property
+    def reading(self) -> str | None:
+        reading = self.own_reading or (to_katakana(self.surface) if self.word is None else reading_of_word(self.word))
+        return reading if is_katakana(reading) else None
 
 
-@cache
-def _tagger() -> Any:
-    return fugashi.GenericTagger(rf'{ipadic.MECAB_ARGS} -F"%H\t%m\n" -U"%H\t%m\n" -E"EOS %pc\n"')
-
-
-def tokens_of(text: str) -> list[Token]:
-    return _tokens(_tagger().parse(text))
-
-
-def other_cuts(text: str) -> list[list[Token]]:
-    """The next-best analyses, best first."""
-    return [_tokens(lines) for lines in _tagger().nbest(text, 8).split("\nEOS ")[1:-1]]
+def tokens_of(
+    texts: Sequence[str], entries: lattice.Entries = lattice.NO_ENTRIES, *, search: bool = True
+) -> Iterator[list[Token]]:
+    """Each text's tokens, punctuation and spaces too. Search mode cuts 関西国際空港 into 関西, 国際, 空港."""
+    for at in range(0, len(texts), _BATCH):
+        batch = texts[at : at + _BATCH]
+        found, joined = lattice.tokens(lattice.cut(lattice.texts_of(batch), entries, search=search)), "\n".join(batch)
+        columns = (column.tolist() for column in (found.starts, found.ends, found.pos, found.words, found.is_known))
+        tokens = [
+            Token(joined[start:end], tag, word if known else None)
+            for start, end, tag, word, known in zip(*columns, strict=True)
+        ]
+        yield from (tokens[first : last - 1] for first, last in pairwise(found.first.tolist()))
 
 
 def path_cost(text: str) -> int:
     """The lower, the more like Japanese as IPADIC knows it."""
-    return int(_tagger().parse(text).rpartition("EOS ")[2])
+    return int(tagger('-F"" -U"" -E"EOS %pc"').parse(text).rpartition("EOS ")[2])
 
 
 def reading_of(tokens: list[Token]) -> str | None:
     readings = [token.reading for token in tokens if any(map(str.isalnum, token.surface))]
     return "".join(filter(None, readings)) if readings and all(readings) else None
-
-
-def _tokens(output: str) -> list[Token]:
-    tokens = []
-    for line in output.split("\n"):
-        features, _, surface = line.partition("\t")
-        if surface:
-            fields = features.split(",")
-            known = len(fields) > 7
-            reading = fields[7] if known else to_katakana(surface)
-            tokens.append(Token(surface, ",".join(fields[:3]), reading if is_katakana(reading) else None, known))
-    return tokens

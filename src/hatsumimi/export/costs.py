@@ -29,7 +29,7 @@ def choose_costs(
     words: Sequence[Word], context_ids: Sequence[int], evidence: Mapping[int, Sequence[str]], track: Track
 ) -> list[int]:
     """For each word, the highest IPADIC cost, in steps, at which it wins as often as it can."""
-    texts = [_trial_text(word.surface, evidence.get(word.entry.id, ())) for word in words]
+    texts = [_trial_text(word.surface, evidence.get(word.entry, ())) for word in words]
     costs = [_first_cost(word.surface) for word in words]
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         trial = _Trial(Path(folder), words, context_ids, texts, track)
@@ -87,7 +87,7 @@ class _Trial:
         tagger = fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -u "{self._build(costs)}" -F"%f[0]" -U"." -E"."')
         surfaces = self._surfaces
         wins = {}
-        for row in self._track(rows, f"choosing costs, trial {self._builds}"):
+        for row in self._track(rows, f"choosing costs, trial {self._builds}", len(rows)):
             winners = _ROW_NUMBER.findall(tagger.parse(self.texts[row][0]))
             wins[row] = sum(surfaces[row] in surfaces[int(winner)] for winner in winners)
         return wins

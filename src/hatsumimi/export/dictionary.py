@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.export import listings, lucene, mecab, sudachi
+from hatsumimi.export import kuromoji, listings, mecab, sudachi, synonyms
 from hatsumimi.export.harm import IsOrdinary
 from hatsumimi.export.job import Job
 from hatsumimi.export.targets import Target
@@ -23,8 +23,8 @@ _WRITERS: dict[Target, Callable[[Job], bytes]] = {
     Target.MECAB: mecab.write_ipadic,
     Target.UNIDIC: mecab.write_unidic,
     Target.SUDACHI: sudachi.write_sudachi,
-    Target.KUROMOJI: lucene.write_kuromoji,
-    Target.SYNONYMS: lucene.write_synonyms,
+    Target.KUROMOJI: kuromoji.write_kuromoji,
+    Target.SYNONYMS: synonyms.write_synonyms,
     Target.JANOME: mecab.write_janome,
     Target.SPACY: listings.write_spacy,
     Target.CSV: listings.write_csv,
@@ -44,8 +44,6 @@ class Dictionary(Struct, frozen=True):
             return self.content
         if not self.entries:
             why = "no names to export; add or discover some, or loosen the filters"
-        elif self.target is Target.SYNONYMS:
-            why = "no synonyms to export: no name has a variant or an abbreviation yet"
         else:
             why = "no names to export: every one was left out"
         raise HatsumimiError(f"{why} (nothing was written)")
@@ -84,7 +82,8 @@ def build_dictionary(
     *,
     is_ordinary: IsOrdinary | None,
     whole: bool = False,
-    track: Track = lambda items, _: items,
+    dicdir: Path | None = None,
+    track: Track = lambda batches, *_: batches,
 ) -> Dictionary:
     """Write the entries that pass a filter, never rejected ones, in a target's format.
 
@@ -94,7 +93,8 @@ def build_dictionary(
     if "rejected" in where.statuses:
         raise HatsumimiError("rejected names are never exported; ask for found or accepted ones")
     target = Target(target)
-    entries = kb.entries(replace(where, statuses=where.statuses or ("found", "accepted")), sort="name")
-    job = Job(kb, entries, is_ordinary, whole, track)
-    content = _WRITERS[target](job) if entries else b""
-    return Dictionary(target, content, len(entries), sorted(job.left_out))
+    where = replace(where, statuses=where.statuses or ("found", "accepted"))
+    with kb.snapshot():
+        job = Job(kb, where, kb.count(where), is_ordinary, whole, dicdir, track)
+        content = _WRITERS[target](job) if job.count else b""
+    return Dictionary(target, content, job.count, sorted(set(job.left_out)))

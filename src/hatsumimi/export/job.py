@@ -1,55 +1,89 @@
 """One export in the making: what a target's writer can ask for."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import attrgetter
+from pathlib import Path
 
 from msgspec import Struct
 
-from hatsumimi.export.analysis import Token, reading_of, tokens_of
 from hatsumimi.export.harm import IsOrdinary, reasons_to_hold_back
-from hatsumimi.export.segments import segments_of, unsplit
 from hatsumimi.export.words import LeftOut, Track, Word
-from hatsumimi.kb import Entry, KnowledgeBase
+from hatsumimi.kb import Entry, Filter, KnowledgeBase
 from hatsumimi.kb.spellings import MAX_NAME_CHARS, UNWRITABLE
+from hatsumimi.text.fold import fold
 
 Refusal = Callable[[Word], str | None]
 """Why a target cannot hold a word, if it cannot."""
 
+_PAGE = 100_000
+_TRIAL_CHARS = 20_000_000
+
 
 class Job(Struct):
     kb: KnowledgeBase
-    entries: list[Entry]
+    where: Filter
+    count: int
+    """Of the entries that pass."""
     is_ordinary: IsOrdinary | None
     """None keeps names that are also ordinary text."""
     whole: bool
+    dicdir: Path | None
     track: Track
     left_out: list[LeftOut] = []
 
+    def pages(self) -> Iterator[list[Entry]]:
+        """In the order of their names."""
+        for offset in self.track(range(0, self.count, _PAGE), "reading names", self.count):
+            yield self.kb.entries(self.where, sort="name", limit=_PAGE, offset=offset)
+
     def words(self, refusal: Refusal = lambda _: None) -> list[Word]:
         """Each spelling that is safe to export, in code point order. The others go to `left_out`."""
-        categories = self.kb.categories
-        words: dict[str, Word] = {}
-        for entry in self.track(self.entries, "reading names"):
-            group = categories[entry.category].group if entry.category in categories else "none"
+        words = sorted(chain.from_iterable(self.words_of(page, refusal) for page in self.pages()), key=_SURFACE)
+        return [next(same) for _, same in groupby(words, _SURFACE)]
+
+    def words_of(self, entries: Sequence[Entry], refusal: Refusal = lambda _: None) -> list[Word]:
+        words = list(self.spellings(entries))
+        reasons = self.held_back(words, entries) | {word.surface: why for word in words if (why := refusal(word))}
+        return self.without(words, reasons)
+
+    def spellings(self, entries: Iterable[Entry]) -> Iterator[Word]:
+        kinds = {category.key: (category.key, category.group) for category in self.kb.categories}
+        for entry in entries:
+            (category, group), name = kinds.get(entry.category, (entry.category, "none")), entry.name
             # Many analysers fold widths before they tokenise.
-            for surface in dict.fromkeys((entry.name, *entry.variants, unicodedata.normalize("NFKC", entry.name))):
+            for surface in dict.fromkeys((name, *entry.variants, unicodedata.normalize("NFKC", name))):
                 if UNWRITABLE.search(surface) or surface != surface.strip() or len(surface) > MAX_NAME_CHARS:
                     self.left_out.append(LeftOut(surface, "too long, padded, or with a control character"))
                 else:
-                    tokens = tokens_of(surface)
-                    words[surface] = Word(surface, entry, group, tokens, entry.reading or reading_of(tokens))
-        ordered = [words[surface] for surface in sorted(words)]
-        reasons = reasons_to_hold_back(ordered, self.is_ordinary) if self.is_ordinary else {}
-        reasons |= {word.surface: reason for word in ordered if (reason := refusal(word))}
+                    reading, is_sure = _reading(surface, entry)
+                    is_accepted = entry.status == "accepted"
+                    yield Word(surface, name, entry.id, category, group, reading, is_sure, is_accepted, entry.count)
+
+    def held_back(self, words: Sequence[Word], entries: Sequence[Entry]) -> dict[str, str]:
+        if self.is_ordinary is None:
+            return {}
+        people = self.evidence(word for word in words if word.group == "person")
+        return reasons_to_hold_back(words, entries, people, self.is_ordinary)
+
+    def without(self, words: list[Word], reasons: dict[str, str]) -> list[Word]:
         self.left_out += [LeftOut(*pair) for pair in reasons.items()]
-        return [word for word in ordered if word.surface not in reasons]
+        return [word for word in words if word.surface not in reasons]
 
-    def segments(self, words: Sequence[Word]) -> list[list[Token]]:
-        if self.whole:
-            return [unsplit(word) for word in words]
-        surfaces = {word.surface for word in words}
-        return [segments_of(word, surfaces) for word in self.track(words, "finding parts")]
-
-    def evidence(self) -> dict[int, list[str]]:
-        evidence = self.kb.evidence([entry.id for entry in self.entries if entry.count])
+    def evidence(self, words: Iterable[Word]) -> dict[int, list[str]]:
+        evidence = self.kb.evidence(list({word.entry for word in words if word.posts}))
         return {entry: [post.text for post in posts] for entry, posts in evidence.items()}
+
+    def texts(self, words: Iterable[Word]) -> list[str]:
+        """The user's own text, to try entries on."""
+        return list(dict.fromkeys(chain.from_iterable(self.evidence(words).values())))
+
+
+_SURFACE = attrgetter("surface")
+
+
+def _reading(surface: str, entry: Entry) -> tuple[str | None, bool]:
+    if entry.reading and (surface == entry.name or fold(surface) == fold(entry.name)):
+        return entry.reading, entry.reading_source != "guessed"
+    return None, False

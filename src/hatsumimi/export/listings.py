@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable
+from itertools import chain
 
 from hatsumimi.export.job import Job
 from hatsumimi.kb import Entry
@@ -17,17 +18,16 @@ ENTRY_COLUMNS = (
 def write_spacy(job: Job) -> bytes:
     # spaCy joins a label and an id with "||".
     patterns = [
-        {"label": word.entry.category, "pattern": word.surface, "id": word.entry.name.replace("|", "｜")}
-        for word in job.words()
+        {"label": word.category, "pattern": word.surface, "id": word.name.replace("|", "｜")} for word in job.words()
     ]
     return json_lines(patterns)
 
 
 def write_csv(job: Job) -> bytes:
-    return entries_as_csv(job.entries)
+    return entries_as_csv(chain.from_iterable(job.pages()))
 
 
 def entries_as_csv(entries: Iterable[Entry]) -> bytes:
     rows = ((getattr(entry, column) for column in ENTRY_COLUMNS) for entry in entries)
     cells = ([LIST_SEPARATOR.join(cell) if isinstance(cell, list) else cell for cell in row] for row in rows)
-    return codecs.BOM_UTF8 + csv_lines([ENTRY_COLUMNS, *cells])
+    return codecs.BOM_UTF8 + csv_lines(chain([ENTRY_COLUMNS], cells))

@@ -39,7 +39,7 @@ def write_janome(job: Job) -> bytes:
     def refusal(word: Word) -> str | None:
         if len(word.surface) > _JANOME_CHARS:
             return f"Janome looks up {_JANOME_CHARS} characters at most"
-        return "not every Janome reads a comma or a quote" if {",", '"'} & {*word.surface, *word.entry.name} else None
+        return "not every Janome reads a comma or a quote" if {",", '"'} & {*word.surface, *word.name} else None
 
     return _ipadic_rows(job, job.words(refusal))
 
@@ -51,7 +51,7 @@ def write_unidic(job: Job) -> bytes:
         context, pos = unidic_tag(word)
         kana = word.reading or "*"
         sound, origin = _pronunciation(kana), "混" if word.group == "term" else "固"
-        forms = (kana, word.entry.name, word.surface, sound, word.surface, sound, origin)
+        forms = (kana, word.name, word.surface, sound, word.surface, sound, origin)
         head = (word.surface, context, context, cost - UNIDIC_DISCOUNT * min(3, 1 + word.surface.count("・")))
         rows.append((*head, *pos, *"**", *forms, *"****", kana, kana, kana, kana, *"*****"))
     return csv_text(rows)
@@ -62,12 +62,14 @@ def unidic_tag(word: Word) -> Tag:
 
 
 def ipadic_costs(job: Job, words: Sequence[Word]) -> list[int]:
-    return choose_costs(words, [_ipadic_tag(word)[0] for word in words], job.evidence(), job.track) if words else []
+    return (
+        choose_costs(words, [_ipadic_tag(word)[0] for word in words], job.evidence(words), job.track) if words else []
+    )
 
 
 def _too_long(word: Word) -> str | None:
     """MeCab silently ends the file at a line of 8,192 bytes. UniDic's rows repeat the most."""
-    repeated = word.surface * 3 + word.entry.name + (word.reading or "") * 7
+    repeated = word.surface * 3 + word.name + (word.reading or "") * 7
     return "too long for a line of MeCab's" if len(repeated.encode()) + repeated.count('"') > 8000 else None
 
 
@@ -80,7 +82,7 @@ def _ipadic_rows(job: Job, words: Sequence[Word]) -> bytes:
     for word, cost in zip(words, ipadic_costs(job, words), strict=True):
         context, pos = _ipadic_tag(word)
         kana = word.reading or "*"
-        rows.append((word.surface, context, context, cost, *pos, *"**", word.entry.name, kana, _pronunciation(kana)))
+        rows.append((word.surface, context, context, cost, *pos, *"**", word.name, kana, _pronunciation(kana)))
     return csv_text(rows)
 
 

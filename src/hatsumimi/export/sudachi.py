@@ -6,8 +6,10 @@ import unicodedata
 from hatsumimi.export.analysis import Token, reading_of
 from hatsumimi.export.job import Job
 from hatsumimi.export.mecab import ipadic_costs, unidic_tag
+from hatsumimi.export.segments import segments_of
 from hatsumimi.export.words import LeftOut, Word, csv_text
 from hatsumimi.kb.spellings import MAX_NAME_CHARS
+from hatsumimi.text.pos import FIRST_PARTICLE, LAST_PARTICLE
 
 SUDACHI_DISCOUNT = 1500
 """Off the cost that the trial with IPADIC gave."""
@@ -42,7 +44,8 @@ def write_sudachi(job: Job) -> bytes:
     words = _one_a_key(job, job.words(_refusal))
     rows: list[tuple[object, ...]] = []
     all_parts: set[Part] = set()
-    for word, cost, segments in zip(words, ipadic_costs(job, words), job.segments(words), strict=True):
+    all_segments = [[]] * len(words) if job.whole else segments_of(words, {word.surface for word in words})
+    for word, cost, segments in zip(words, ipadic_costs(job, words), all_segments, strict=True):
         key = key_of(word.surface)
         context, pos = unidic_tag(word)
         parts = [_part(segment) for segment in _with_whole_numbers(segments)]
@@ -51,7 +54,7 @@ def write_sudachi(job: Job) -> bytes:
         all_parts.update(parts)
         split = "/".join(map(",".join, parts)) or "*"
         head = (_escaped(key), context, context, cost - SUDACHI_DISCOUNT, _escaped(word.surface))
-        forms = (word.reading or "", _escaped(word.entry.name), "*")
+        forms = (word.reading or "", _escaped(word.name), "*")
         rows.append((*head, *pos, "*", "*", *forms, "B" if parts else "A", split, "*", "*"))
     # A part's row has the id -1, so it serves splits and never matches text by itself.
     rows += [(key, -1, -1, 0, key, *rest, key, "*", "A", "*", "*", "*") for key, *rest in sorted(all_parts)]
@@ -65,9 +68,9 @@ def _refusal(word: Word) -> str | None:
 def _one_a_key(job: Job, words: list[Word]) -> list[Word]:
     """Spellings that Sudachi normalises alike need one row, and the entry's own name gets it."""
     chosen: dict[str, Word] = {}
-    for word in sorted(words, key=lambda word: word.surface != word.entry.name):
+    for word in sorted(words, key=lambda word: word.surface != word.name):
         holder = chosen.setdefault(key_of(word.surface), word)
-        if holder.entry is not word.entry:
+        if holder.entry != word.entry:
             job.left_out.append(LeftOut(word.surface, f"Sudachi cannot tell it from {holder.surface}"))
     return [chosen[key] for key in sorted(chosen)]
 
@@ -80,7 +83,7 @@ def _with_whole_numbers(segments: list[Token]) -> list[Token]:
         for size in (3, 2):
             number = "".join(part.surface for part in joined[-size:])
             if len(joined) >= size and _NUMBER.fullmatch(number):
-                joined[-size:] = [Token(number, "", reading_of(joined[-size:]), known=False)]
+                joined[-size:] = [Token(number, own_reading=reading_of(joined[-size:]))]
                 break
     return joined
 
@@ -88,7 +91,8 @@ def _with_whole_numbers(segments: list[Token]) -> list[Token]:
 def _part(segment: Token) -> Part:
     key = key_of(segment.surface)
     is_symbol = not any(map(str.isalnum, key))
-    pos = _SPACE if key.isspace() else _SYMBOL if is_symbol else _PARTICLE if segment.pos.startswith("助詞") else _NOUN
+    is_particle = FIRST_PARTICLE <= segment.pos <= LAST_PARTICLE
+    pos = _SPACE if key.isspace() else _SYMBOL if is_symbol else _PARTICLE if is_particle else _NOUN
     return (_escaped(key), *pos, segment.reading or _escaped(key))
 
 

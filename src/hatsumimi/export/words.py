@@ -8,23 +8,30 @@ from typing import Any
 from msgspec import Struct
 
 from hatsumimi.categories import Group
-from hatsumimi.export.analysis import Token
-from hatsumimi.kb import Entry
 
-Track = Callable[[Sequence[Any], str], Iterable[Any]]
-"""Goes through the items of a labelled step, and may show progress."""
+Track = Callable[[Sequence[Any], str, int], Iterable[Any]]
+"""Goes through the batches of a labelled step over so many names, and may show progress."""
 
 
 class Word(Struct, gc=False):
-    """One spelling of an entry."""
+    """One spelling of an entry. Millions are held at once, so it keeps only what the writers need."""
 
     surface: str
-    entry: Entry
+    name: str
+    """The entry's."""
+    entry: int
+    category: str
     group: Group
-    tokens: list[Token]
-    """How IPADIC cuts it today."""
     reading: str | None
-    """The entry's, or else the one that its tokens have."""
+    is_reading_sure: bool
+    """A person gave it, or a text did."""
+    is_accepted: bool
+    posts: int
+
+    @property
+    def is_attested(self) -> bool:
+        """The user has it in a text or asked for it; a name from a list has neither."""
+        return self.is_accepted or self.posts > 0
 
 
 class LeftOut(Struct, frozen=True, order=True):
@@ -34,6 +41,8 @@ class LeftOut(Struct, frozen=True, order=True):
 
 def csv_text(rows: Iterable[Iterable[object]]) -> bytes:
     """CSV as tokenizers want it: LF, no BOM, quotes only where needed."""
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(rows)
-    return buffer.getvalue().encode()
+    buffer = io.BytesIO()
+    with io.TextIOWrapper(buffer, "utf-8", newline="") as text:
+        csv.writer(text, lineterminator="\n").writerows(rows)
+        text.flush()
+        return buffer.getvalue()
