@@ -9,6 +9,8 @@ from msgspec import Struct
 JAPAN = timezone(timedelta(hours=9))
 """The zone of a time that is read or shown without one."""
 
+REPORT_EVIDENCE_CHARS = 5000
+
 
 class Post(Struct, gc=False):
     """One text of a stream. A reader fills `id` with the post's position if the input has none."""
@@ -91,6 +93,12 @@ class Evidence(Struct, frozen=True, omit_defaults=True, gc=False):
     author: str | None = None
     url: str | None = None
 
+    @classmethod
+    def of(cls, post: Post, start: int, most_chars: int) -> Self:
+        """The whole post, or of a longer one the part around `start`."""
+        skip = max(0, start - most_chars // 2) if len(post.text) > most_chars else 0
+        return cls(post.id, post.time, post.text[skip : skip + most_chars], post.author, post.url)
+
 
 class NewName(Struct, kw_only=True):
     """A report of `discover`. Times are None when the stream has none."""
@@ -101,7 +109,7 @@ class NewName(Struct, kw_only=True):
     first_seen: datetime | None
     detected_at: datetime | None
     count: int
-    """Posts that used the name, up to the report."""
+    """Differently worded posts that used the name, up to the report."""
     new_sense: bool
     """The string was known, but not in this category."""
     evidence: list[Evidence]

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -14,6 +15,8 @@ from hatsumimi.cli import classify, discover, eval, export, grep, kb, rules, ser
 from hatsumimi.cli.options import RayCommand
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
+
+_terminated: list[bool] = []
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -55,15 +58,26 @@ def _collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)
 
 
+def _stop_as_for_ctrl_c(*_: object) -> None:
+    """So that SIGTERM, too, stores what was read and closes the knowledge base."""
+    _terminated.append(True)
+    raise KeyboardInterrupt
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and end with SystemExit. A fault that the user can mend is one line on standard error."""
     if arguments is None:
         _collect_garbage_seldom()
+        signal.signal(signal.SIGTERM, _stop_as_for_ctrl_c)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(arguments, prog_name="hatsumimi")
+    except SystemExit:
+        if _terminated:
+            sys.exit(128 + signal.SIGTERM)
+        raise
     except OutputClosedError:
         # Or the interpreter would complain as it flushes on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

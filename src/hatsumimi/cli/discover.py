@@ -27,6 +27,12 @@ _COLUMNS = (
 )
 
 BuiltinOption = Annotated[bool, Option(help="Whether the model's own names count as known.")]
+KeepOption = Annotated[
+    str | None,
+    Option(
+        metavar="30d", help="The text that --db keeps from now on: a period, a size (at first 500MB) or all."
+    ),
+]
 ThresholdOption = Annotated[
     float | None,
     Option(min=0, max=1, metavar="P", help="The least score to report, 0.85 by default. Lower it for more names."),
@@ -41,7 +47,9 @@ def discover(
     known: KnownOption = None,
     builtin: BuiltinOption = True,
     db: options.DbOption = None,
+    keep: KeepOption = None,
     format: options.FormatOption = Format.TABLE,
+    out: options.OutOption = None,
     threshold: ThresholdOption = None,
     warm_up: Annotated[
         str | None,
@@ -82,6 +90,7 @@ def discover(
         known_files=known or (),
         builtin=builtin,
         db=db,
+        keep=keep,
         model=model,
         threshold=threshold,
         warm_up=warm_up,
@@ -100,7 +109,7 @@ def discover(
 
 
 def _row(name: "NewName", format: Format) -> Sequence[object]:
-    text = name.evidence[-1].text
+    text = name.evidence[-1].text if name.evidence else ""  # A late report's posts may have been erased.
     start, spelling = max((text.find(spelling), spelling) for spelling in (name.name, *name.variants))
     is_marked = name.new_sense and format is Format.TABLE
     return (
@@ -116,5 +125,5 @@ def _row(name: "NewName", format: Format) -> Sequence[object]:
         name.full_form,
         "|".join(name.variants),
         "|".join(name.reasons),
-        Highlighted(text, [(start, start + len(spelling))], around=14),
+        Highlighted(text, [(start, start + len(spelling))] * (start >= 0), around=14),
     )

@@ -54,3 +54,4 @@ def serve(
             webbrowser.open(url_of(listener))
         with suppress(KeyboardInterrupt):
             server.run([listener])
+        service.stop_discovering()

@@ -1,26 +1,31 @@
 """Telling reposts, copies and near copies."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from hatsumimi.discovery.journal import Rows
 from hatsumimi.text import pos
 from hatsumimi.text.keys import EMPTY_KEY, combine
 from hatsumimi.text.morphemes import Morphemes
 from hatsumimi.text.native import Array, helper, kernel
 
 _REPOST = ("RT @", "RT@", "RP @", "ＲＴ ＠", "ＲＴ　＠")
-_REMEMBERED = 250_000
+_PREFIX, _PIECE, _PIECES = "wordings/", 4096, 64
 _BINS, _BINS_OF_A_COPY = 16, 11
 _NIBBLE = np.uint64(15)
+
+
+def is_repost(text: str) -> bool:
+    return text.lstrip().startswith(_REPOST)
 
 
 def are_fresh(
     texts: Sequence[str], digests: Array, first_sight: Callable[[list[int]], list[bool]]
 ) -> tuple[Array, Counter[str]]:
     """Which posts are neither reposts nor copies of earlier ones, and the count of the others by reason."""
-    is_fresh = np.array([not text.lstrip().startswith(_REPOST) for text in texts], np.bool_)
+    is_fresh = np.array([not is_repost(text) for text in texts], np.bool_)
     reposts = int((~is_fresh).sum())
     # A post with no words has the digest 0, and is no copy of another.
     has_words = is_fresh & (digests != 0)
@@ -29,20 +34,41 @@ def are_fresh(
 
 
 class RecentTexts:
-    """The digests of the latest posts: at least 250,000 of them, and at most twice that."""
+    """The digests of the latest 250,000 or so different wordings, in pieces that are saved and forgotten whole."""
 
-    def __init__(self) -> None:
-        self._older: set[int] = set()
-        self._newer: set[int] = set()
+    def __init__(self, saved: Mapping[str, bytes] | None = None) -> None:
+        saved = saved or {}
+        numbers = sorted(int(key.removeprefix(_PREFIX)) for key in saved if key.startswith(_PREFIX))
+        pieces = [np.frombuffer(saved[f"{_PREFIX}{number}"], np.int64).tolist() for number in numbers]
+        self._pieces: deque[list[int]] = deque(pieces or [[]])
+        self._digests = {digest for piece in pieces for digest in piece}
+        self._first = self._first_saved = min(numbers, default=0)
+        self._first_changed = max(numbers, default=0)
 
     def first_sight(self, digests: Sequence[int]) -> list[bool]:
         answers = []
         for digest in digests:
-            answers.append(digest not in self._newer and digest not in self._older)
-            self._newer.add(digest)
-            if len(self._newer) == _REMEMBERED:
-                self._older, self._newer = self._newer, set()
+            answers.append(is_first := digest not in self._digests)
+            if is_first:
+                self._digests.add(digest)
+                self._pieces[-1].append(digest)
+                if len(self._pieces[-1]) == _PIECE:
+                    self._begin_piece()
         return answers
+
+    def changes(self) -> Rows:
+        rows: Rows = {f"{_PREFIX}{number}": None for number in range(self._first_saved, self._first)}
+        for number, piece in enumerate(self._pieces, self._first):
+            if number >= self._first_changed:
+                rows[f"{_PREFIX}{number}"] = np.array(piece, np.int64).tobytes()
+        self._first_saved, self._first_changed = self._first, self._first + len(self._pieces) - 1
+        return rows
+
+    def _begin_piece(self) -> None:
+        self._pieces.append([])
+        if len(self._pieces) > _PIECES:
+            self._digests.difference_update(self._pieces.popleft())
+            self._first += 1
 
 
 @kernel

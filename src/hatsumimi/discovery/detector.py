@@ -14,7 +14,7 @@ from hatsumimi.discovery.feedback import Feedback, sigmoid
 from hatsumimi.discovery.journal import Rows
 from hatsumimi.discovery.key_set import KeySet
 from hatsumimi.discovery.ngrams import Sieve
-from hatsumimi.discovery.post_log import PostLog
+from hatsumimi.discovery.post_log import PostLog, Witnesses
 from hatsumimi.discovery.reports import Report, Reporter, Verdicts
 from hatsumimi.discovery.settings import Settings
 from hatsumimi.discovery.tally import POST, Limits, Tally
@@ -27,7 +27,7 @@ from hatsumimi.tagging.model import Model
 from hatsumimi.text.native import Array
 
 _PROGRESS = "progress"
-_STATE_VERSION = 1
+_STATE_VERSION = 2
 _MENTIONS_TO_REVISE = 5
 _SIEVE_CAPACITY = 400_000
 
@@ -55,6 +55,8 @@ class Step(NamedTuple):
     """For each sighting, the category that the name's mentions favour by then, or -1."""
     cases: Cases
     """Every candidate that a post proposed, as it then stood."""
+    serials: Array
+    """Each post's place in the stream; 0 for one that was not fresh."""
 
 
 class _Progress(msgspec.Struct):
@@ -66,15 +68,16 @@ class _Progress(msgspec.Struct):
 
 
 class Detector:
-    def __init__(self, model: Model, judge: Judge, settings: Settings, saved: Mapping[str, bytes]) -> None:
-        """`saved` is what `changes` gave, or empty."""
+    def __init__(
+        self, model: Model, judge: Judge, settings: Settings, saved: Mapping[str, bytes], log: Witnesses | None = None
+    ) -> None:
+        """`saved` is what `changes` gave, or empty. It holds no text: that is the log's."""
         self.feedback = Feedback()
         self._judge = judge
         self._threshold = judge.threshold if settings.threshold is None else settings.threshold
         self._progress = _resumed(_Progress(_STATE_VERSION, settings.method, [*model.categories.keys]), saved)
         self._tally = Tally(judge.limits, saved)
-        self.log = PostLog(saved)
-        self._reporter = Reporter(model, self.log)
+        self._reporter = Reporter(model, log or PostLog())
         self._counted, self._silent = KeySet(), KeySet()
         self._warm_up = WarmUp(settings.warm_up, saved)
         self._sieve = self._new_sieve()
@@ -104,11 +107,11 @@ class Detector:
         reports = self._reporter.report(verdicts, posts, numbers["serial"], to_keep, self.feedback)
         favoured = np.full(len(clearest), -1)
         favoured[groups] = np.where(histories["mentions"] >= _MENTIONS_TO_REVISE, self._reporter.leading(histories), -1)
-        return Step(reports, clearest.compress(is_sighting), favoured[is_sighting], cases)
+        return Step(reports, clearest.compress(is_sighting), favoured[is_sighting], cases, numbers["serial"])
 
     def changes(self) -> Rows:
         """The state that has changed since the last call."""
-        parts = self._tally.changes() | self.log.changes() | self._warm_up.changes()
+        parts = self._tally.changes() | self._warm_up.changes()
         return parts | {_PROGRESS: msgspec.json.encode(self._progress)}
 
     def _numbered(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> Array:

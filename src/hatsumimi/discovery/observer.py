@@ -29,7 +29,7 @@ from hatsumimi.text import pos
 from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import span_keys
 from hatsumimi.text.native import Array
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import Spans, given_offsets
 
 _MOST_CHARS = 48
 _LEAST_STRENGTH = 0.1
@@ -60,7 +60,7 @@ class Observer:
         proposals = self._proposals(text, tagged)
         proposals["cues"] |= nested_cue(mentions, proposals)
         proposals["cues"] |= cues.ALIAS * _are_initials(proposals, mentions)
-        return Observations(text, proposals, mentions, *fingerprints(tokens))
+        return Observations(text, proposals, mentions, *fingerprints(tokens), _as_tagged(tagged))
 
     def _proposals(self, text: Text, tagged: Tagged) -> Array:
         tokens = text.tokens
@@ -111,6 +111,14 @@ class Observer:
         beliefs = self._model.probabilities(text.tokens, spans)
         uses["category"][rows] = beliefs.argmax(axis=1)
         uses["vote"][rows] = beliefs.max(axis=1) * _VOTE_OF_A_RUNNER_UP
+
+
+def _as_tagged(tagged: Tagged) -> Array:
+    tokens, is_mention = tagged.tokens, tagged.scores > 0
+    first, stop, category = tagged.chosen[is_mention].T
+    text = np.searchsorted(tokens.first_token, first, "right") - 1
+    offsets = given_offsets(tokens.origin, tokens.start[first], tokens.end[stop - 1])
+    return np.column_stack([text, *offsets, category, (tagged.scores[is_mention] * 1000).round()]).astype(np.int32)
 
 
 def _are_initials(uses: Array, mentions: Array) -> Array:

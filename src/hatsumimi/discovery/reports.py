@@ -11,15 +11,14 @@ from hatsumimi.categories import OTHER
 from hatsumimi.discovery.description import describe, place_at, places_of
 from hatsumimi.discovery.features import Cases, Features
 from hatsumimi.discovery.feedback import Feedback, Grounds
-from hatsumimi.discovery.post_log import PostLog
+from hatsumimi.discovery.post_log import Witnesses
 from hatsumimi.discovery.uses import NEW_SENSE
-from hatsumimi.records import Evidence, NewName, Post
+from hatsumimi.records import REPORT_EVIDENCE_CHARS, Evidence, NewName, Post
 from hatsumimi.rules import default_rules
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.fold import fold
 from hatsumimi.text.native import Array
 
-_MOST_EVIDENCE_CHARS = 5000
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -43,7 +42,7 @@ class Report(NamedTuple):
 
 
 class Reporter:
-    def __init__(self, model: Model, log: PostLog) -> None:
+    def __init__(self, model: Model, log: Witnesses) -> None:
         self._model, self._log = model, log
         self._named = [key for key in model.categories.keys if key != OTHER]
 
@@ -105,16 +104,10 @@ class Reporter:
             detected_at=post.time,
             count=int(history["count"]),
             new_sense=bool(use["flags"] & NEW_SENSE),
-            evidence=[evidence_of(witness, start) for witness, start, _ in witnesses],
+            evidence=[Evidence.of(witness, start, REPORT_EVIDENCE_CHARS) for witness, start, _ in witnesses],
             variants=[spelling for spelling in dict.fromkeys(spellings) if spelling != name],
             **description._asdict(),
         )
-
-
-def evidence_of(post: Post, start: int) -> Evidence:
-    """The whole post, or of a very long one the part around the name."""
-    skip = max(0, start - _MOST_EVIDENCE_CHARS // 2) if len(post.text) > _MOST_EVIDENCE_CHARS else 0
-    return Evidence(post.id, post.time, post.text[skip : skip + _MOST_EVIDENCE_CHARS], post.author, post.url)
 
 
 def _first_seen(history: Any) -> datetime | None:

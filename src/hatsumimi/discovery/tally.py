@@ -11,7 +11,7 @@ from hatsumimi.discovery.journal import Journal, Rows
 from hatsumimi.discovery.uses import NEEDS_BURST, NEW_SENSE, PROPOSED
 from hatsumimi.text.native import Array, helper, kernel, subroutine
 
-WITNESSES, DATED_POSTS, _VOTES = 4, 8, 3
+WITNESSES, _VOTES = 4, 3
 _CUES = len(cues.NAMES)
 _WAYS = 8
 _SENSE_SALT = np.uint64(0x5851F42D4C957F2D)
@@ -56,7 +56,6 @@ CANDIDATE = np.dtype(
         ("cues", np.float32, _CUES),  # posts with each
         ("categories", np.int16, _VOTES),
         ("votes", np.float32, _VOTES),
-        ("hours", np.int32, DATED_POSTS),  # of the latest counted posts
         # The latest witnesses.
         ("serials", np.int64, WITNESSES),
         ("sketches", np.uint64, WITNESSES),
@@ -171,7 +170,7 @@ def _witness(candidate: Any, use: Any, post: Any) -> bool:
     """Take a post as a witness, unless it is a near copy of one, or within a week has its author or its phrase."""
     context = np.uint32(use["before"] ^ use["after"] >> 3) if use["before"] or use["after"] else np.uint32(0)
     for place in range(min(candidate["witnesses"], WITNESSES)):
-        is_recent = post["hour"] - candidate["witness_hours"][place] < _HOURS_OF_A_REPEAT
+        is_recent = abs(post["hour"] - candidate["witness_hours"][place]) < _HOURS_OF_A_REPEAT
         has_its_author = post["author"] != 0 and candidate["authors"][place] == post["author"]
         has_its_phrase = context != 0 and candidate["contexts"][place] == context
         if (is_recent and (has_its_author or has_its_phrase)) or are_alike(
@@ -201,13 +200,14 @@ def _count(candidate: Any, uses: Array, start: int, stop: int, post: Any) -> Non
         candidate["cues"][cue] += post_cues >> cue & 1
     candidate["posts"] += 1
     candidate["last"] = post["serial"]
+    if post["seconds"] < candidate["first_seconds"]:
+        candidate["first_seconds"], candidate["first_zone"] = post["seconds"], post["zone"]
     candidate["strength"] += clearest["strength"]
     candidate["carried"] += clearest["carried"]
     candidate["best"] = max(candidate["best"], clearest["strength"])
     candidate["neighbours_before"] |= 1 << (clearest["before"] & 31)
     candidate["neighbours_after"] |= 1 << (clearest["after"] & 31)
     if clearest["flags"] & PROPOSED or not post_cues & cues.GLUED:
-        candidate["hours"][candidate["count"] % DATED_POSTS] = post["hour"]
         candidate["count"] += 1
     candidate["flags"] |= clearest["flags"]
     candidate["proposed"] += clearest["flags"] & PROPOSED

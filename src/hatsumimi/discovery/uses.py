@@ -106,3 +106,5 @@ class Observations(NamedTuple):
     """Rows of (first token, stop token, category) for all that the tagger found, known names too."""
     digests: Array
     sketches: Array
+    tags: Array = np.zeros((0, 5), np.int32)
+    """The mentions as `tag` gives them: rows of (text, start, end, category, score in thousandths)."""

@@ -1,4 +1,4 @@
-"""The knowledge base: found and given names with their counts, evidence and people's decisions, in one SQLite file."""
+"""The knowledge base: posts, the names found in them or given, and people's decisions, in one SQLite file."""
 
 from hatsumimi.kb.database import Locked
 from hatsumimi.kb.knowledge_base import KnowledgeBase
@@ -6,12 +6,14 @@ from hatsumimi.kb.records import (
     Addition,
     Changes,
     Checkpoint,
+    Collected,
     DayCount,
     Decision,
     Entry,
     Filter,
     Found,
-    Sighting,
+    Keep,
+    Revision,
     Sort,
     Status,
     Trend,
@@ -23,15 +25,17 @@ __all__ = [
     "Addition",
     "Changes",
     "Checkpoint",
+    "Collected",
     "DayCount",
     "Decision",
     "Entry",
     "Filter",
     "Found",
+    "Keep",
     "KnowledgeBase",
     "Locked",
     "NoSuchEntry",
-    "Sighting",
+    "Revision",
     "Sort",
     "Status",
     "Trend",

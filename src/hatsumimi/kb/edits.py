@@ -9,13 +9,15 @@ from msgspec import Struct
 from msgspec.json import decode
 
 from hatsumimi.errors import HatsumimiError
+from hatsumimi.kb import counts
 from hatsumimi.kb.database import bump, to_json
 from hatsumimi.kb.records import Addition
 from hatsumimi.kb.spellings import Owner, checked_name, checked_reading, owner_of
-from hatsumimi.kb.trend import add_heat
 from hatsumimi.text.fold import fold
 
 UNDO_DEPTH = 1000
+
+_BEARING_ON_COUNTS = {"name", "categories", "merged_into"}
 
 
 class _Before(Struct):
@@ -25,6 +27,9 @@ class _Before(Struct):
     spellings: dict[str, list[tuple[str, int, int]]] = {}
     """By key: each spelling, its entry and its `retired` mark."""
     created: list[int] = []
+
+    def to_recount(self) -> list[int]:
+        return [entry for entry, columns in self.columns.items() if _BEARING_ON_COUNTS & columns.keys()]
 
 
 class Edit:
@@ -39,6 +44,7 @@ class Edit:
             "INSERT INTO journal (action, before) VALUES (?, ?) RETURNING id", (action, to_json(self._before))
         ).fetchone()[0]
         self._sql.execute("DELETE FROM journal WHERE id <= ?", (step - UNDO_DEPTH,))
+        counts.recount(self._sql, self._before.to_recount())
         bump(self._sql, "names", "decisions")
 
     def set(self, entry: int, **columns: Any) -> None:
@@ -94,7 +100,6 @@ class Edit:
         members = self._sql.execute("SELECT id FROM entries WHERE id = ?1 OR merged_into = ?1", (entry,)).fetchall()
         for (member,) in members:
             self.set(member, merged_into=into)
-        _recount(self._sql, into)
 
     def _add_spelling(self, entry: int, spelling: str) -> None:
         key = fold(spelling)
@@ -103,7 +108,9 @@ class Edit:
             raise HatsumimiError(f"{spelling!r} belongs to another entry; merge the two, or reject one")
         self._remember(key)
         self._sql.execute("DELETE FROM spellings WHERE key = ? AND retired", (key,))
-        self._sql.execute("REPLACE INTO spellings VALUES (?, ?, ?, 0)", (spelling, key, owner.entry))
+        self._sql.execute(
+            "REPLACE INTO spellings (spelling, key, entry) VALUES (?, ?, ?)", (spelling, key, owner.entry)
+        )
 
     def _remember(self, key: str) -> None:
         rows = self._sql.execute("SELECT spelling, entry, retired FROM spellings WHERE key = ?", (key,))
@@ -116,36 +123,20 @@ def undo(sql: sqlite3.Connection) -> tuple[str, list[int]] | None:
     for action, encoded in row.fetchall():
         before = decode(encoded, type=_Before)
         query = "SELECT DISTINCT merged_into FROM entries WHERE id IN (SELECT value FROM json_each(?))"
-        merged = [entry for entry, columns in before.columns.items() if "merged_into" in columns]
-        heads = [head for (head,) in sql.execute(query, (to_json(merged),))]
+        heads = [head for (head,) in sql.execute(query, (to_json(before.to_recount()),))]
         for entry, columns in before.columns.items():
             _update(sql, entry, columns)
         for key, spellings in before.spellings.items():
-            sql.execute("DELETE FROM spellings WHERE key = ?", (key,))
-            sql.executemany("INSERT INTO spellings VALUES (?2, ?1, ?3, ?4)", [(key, *row) for row in spellings])
+            sql.execute("DELETE FROM spellings WHERE key = ?", (fold(key),))
+            rows = [(fold(spelling), spelling, entry, retired) for spelling, entry, retired in spellings]
+            sql.executemany("REPLACE INTO spellings (key, spelling, entry, retired) VALUES (?, ?, ?, ?)", rows)
         sql.executemany("DELETE FROM entries WHERE id = ?", [(entry,) for entry in before.created])
-        for entry in (*heads, *merged):
-            _recount(sql, entry)
+        counts.recount(sql, [*filter(None, heads), *before.to_recount()])
         bump(sql, "names", "decisions")
         return action, [entry for entry in before.columns if entry not in before.created]
     return None
 
 
-def forget(sql: sqlite3.Connection, entries: Sequence[int]) -> None:
-    sql.executemany("DELETE FROM entries WHERE id = ?", [(entry,) for entry in entries])
-    # Earlier steps may speak of these entries, and would keep their names in the file.
-    sql.execute("DELETE FROM journal")
-    bump(sql, "names", "decisions")
-
-
 def _update(sql: sqlite3.Connection, entry: int, columns: dict[str, Any]) -> None:
     assignments = ", ".join(f'"{column}" = ?' for column in columns)
     sql.execute(f"UPDATE entries SET {assignments} WHERE id = ?", (*columns.values(), entry))
-
-
-def _recount(sql: sqlite3.Connection, entry: int) -> None:
-    days = sql.execute(
-        "SELECT day, count FROM days WHERE entry IN (SELECT ?1 UNION SELECT id FROM entries WHERE merged_into = ?1)",
-        (entry,),
-    ).fetchall()
-    _update(sql, entry, {"count": sum(posts for _, posts in days), "heat": add_heat(None, days)})

@@ -1,24 +1,47 @@
 """The knowledge base as its users see it. Each method is one transaction."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.json import decode
 
 from hatsumimi.categories import Categories, Category, default_categories
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.kb import checkpoints, edits, queries, titles
+from hatsumimi.kb import counts, edits, erasure, outbox, posts, queries, titles
 from hatsumimi.kb.additions import checked
-from hatsumimi.kb.database import Database, to_json
-from hatsumimi.kb.records import Addition, Changes, Checkpoint, DayCount, Decision, Entry, Filter, Sort, Status, Trend
+from hatsumimi.kb.database import WAIT_MS, Database, Locked, meta, set_meta, to_json
+from hatsumimi.kb.records import (
+    Addition,
+    Changes,
+    Checkpoint,
+    Collected,
+    DayCount,
+    Decision,
+    Entry,
+    Filter,
+    Keep,
+    Sort,
+    Status,
+    Trend,
+)
 from hatsumimi.kb.spellings import resolve
-from hatsumimi.records import Evidence, NewName
+from hatsumimi.records import Evidence, NewName, Post
+
+# Whatever searches text imports NumPy and Numba, which reading entries does without.
+if TYPE_CHECKING:
+    from hatsumimi.kb.uses import Searcher
+    from hatsumimi.text.native import Array
 
 EVERYTHING = Filter()
+
+_SECONDS_BETWEEN_REBUILDS = 3600
+_POSTS_AT_A_TIME = 2000
 
 _SPELLINGS_WITH_HEADS = (
     "spellings JOIN entries own ON own.id = entry JOIN entries head ON head.id = coalesce(own.merged_into, own.id)"
@@ -26,11 +49,13 @@ _SPELLINGS_WITH_HEADS = (
 
 
 class KnowledgeBase:
-    """One SQLite file of names. An `entry` argument is an id or any spelling. Use it from one thread at a time."""
+    """One SQLite file, for one thread at a time. An `entry` argument is an id or any spelling."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._log_holds_deleted_text = False
+        self._log_holds_erased_text = False
+        self._rebuilt_at = monotonic()
+        self._searcher: Searcher | None = None
 
     @classmethod
     def open(cls, path: str | PathLike[str], *, create: bool = False, categories: Categories | None = None) -> Self:
@@ -38,11 +63,16 @@ class KnowledgeBase:
         kb = cls(Database(Path(path), create=create))
         if categories is None and create and not kb._stored_categories():
             categories = default_categories()
-        if categories and not set(categories) <= set(kb._stored_categories()):
-            with kb._database.writing() as sql:
-                joined = {category.key: category for category in (*kb._stored_categories(), *categories)}
-                sql.execute("UPDATE meta SET value = ? WHERE key = 'categories'", (to_json(list(joined.values())),))
+        if categories:
+            kb.add_categories(categories)
         return kb
+
+    def add_categories(self, categories: Categories) -> None:
+        """Those that the file has keep their places."""
+        if not set(categories) <= set(self._stored_categories()):
+            with self._database.writing() as sql:
+                joined = {category.key: category for category in (*self._stored_categories(), *categories)}
+                set_meta(sql, categories=to_json(list(joined.values())))
 
     def close(self) -> None:
         self._database.close()
@@ -67,7 +97,8 @@ class KnowledgeBase:
         return self._database.reading()
 
     def changes(self) -> Changes:
-        return Changes(**dict(self._rows("SELECT key, value FROM meta WHERE key != 'categories'")))
+        with self._database.reading() as sql:
+            return Changes(*(meta(sql, counter) for counter in Changes.__struct_fields__))
 
     def names(self) -> dict[str, list[str]]:
         """Each spelling that is not rejected, with its categories."""
@@ -140,25 +171,27 @@ class KnowledgeBase:
         status: Status | None = None,
     ) -> Entry:
         """Change what is given, as one step. An empty reading removes the reading."""
-        with self._database.writing() as sql, self._edit("correct") as edit:
+        with self._database.writing() as sql:
             entry = resolve(sql, entry)
-            if name is not None:
-                edit.rename(entry, name)
-            if categories:
-                self.check_categories(categories)
-                edit.set_categories(entry, categories)
-            if reading is not None:
-                edit.set_reading(entry, reading)
-            if status:
-                edit.set(entry, status=status)
+            with self._edit("correct") as edit:
+                if name is not None:
+                    edit.rename(entry, name)
+                if categories:
+                    self.check_categories(categories)
+                    edit.set_categories(entry, categories)
+                if reading is not None:
+                    edit.set_reading(entry, reading)
+                if status:
+                    edit.set(entry, status=status)
             return self.entry(entry)
 
     def merge(self, entries: Iterable[int | str], *, into: int | str) -> Entry:
-        """Make entries variants of another, which takes their counts and evidence."""
-        with self._database.writing() as sql, self._edit("merge") as edit:
+        """Make entries variants of another, which then counts each post that uses any of them."""
+        with self._database.writing() as sql:
             head = resolve(sql, into)
-            for entry in dict.fromkeys([resolve(sql, entry) for entry in entries]):
-                edit.merge(entry, head)
+            with self._edit("merge") as edit:
+                for entry in dict.fromkeys([resolve(sql, entry) for entry in entries]):
+                    edit.merge(entry, head)
             return self.entry(head)
 
     def undo(self) -> tuple[str, list[Entry]] | None:
@@ -167,13 +200,15 @@ class KnowledgeBase:
             if (undone := edits.undo(sql)) is None:
                 return None
             action, ids = undone
+            _count_new_spellings(sql)
             return action, queries.entries(sql, list(dict.fromkeys(resolve(sql, entry) for entry in ids)))
 
     def forget(self, entries: Iterable[int | str]) -> None:
-        """Erase entries with their evidence, for good; the undo history goes too. They may be found again."""
+        """Erase entries, every post that holds them, and the undo history, for good. They may be found again."""
         with self._database.writing() as sql:
-            edits.forget(sql, [resolve(sql, entry) for entry in entries])
-        self._database.scrub()
+            erasure.forget(sql, [resolve(sql, entry) for entry in entries])
+        if not self._database.scrub(WAIT_MS // 3, rebuild=True):
+            raise Locked(f"{self.path}: forgotten, but the text stays in its log until another program stops reading")
 
     def import_titles(self, names: Iterable[str], day: date) -> list[Entry]:
         """Make the names of a list of that day known, and give the entries that it has caught up with."""
@@ -183,6 +218,51 @@ class KnowledgeBase:
         with self._database.writing() as sql:
             return queries.entries(sql, titles.add_titles(sql, keys, day))
 
+    # Posts
+
+    def posts(self) -> Iterator[Post]:
+        """The posts whose text is kept, in order of arrival."""
+        for first in range(1, self.post_count() + 1, _POSTS_AT_A_TIME):
+            with self._database.reading() as sql:
+                page = posts.by_id(sql, range(first, first + _POSTS_AT_A_TIME))
+            yield from page.values()
+
+    def post_count(self) -> int:
+        """How many posts were ever stored."""
+        with self._database.reading() as sql:
+            return int(meta(sql, "posts"))
+
+    def store_posts(self, given: Sequence[Post], mentions: "Array") -> None:
+        """Store and count posts that `discover` has not read; see `Checkpoint` for the mentions."""
+        from hatsumimi.kb import checkpoints
+
+        with self._database.writing() as sql:
+            latest = meta(sql, "posts")
+            checkpoints.store_posts(sql, given, [], mentions, discovered=False)
+            self._search().count_posts(sql, after=latest)
+            _count_new_spellings(sql)
+            self._log_holds_erased_text |= erasure.expire(sql)
+        self._scrub_if_due()
+
+    def register(self, names: Iterable[Collected]) -> int:
+        """Enter as `found` those of the names that have no entry, and give their number."""
+        from hatsumimi.kb import checkpoints
+
+        with self._database.writing() as sql:
+            return checkpoints.register(sql, names)
+
+    def keep(self, keep: Keep) -> None:
+        """Set, for this and later runs, how long the text of posts stays."""
+        with self._database.writing() as sql:
+            set_meta(sql, keep=to_json(keep))
+            self._log_holds_erased_text |= erasure.expire(sql)
+        self._scrub_if_due()
+
+    def recount(self) -> None:
+        """Derive every entry's counts, days and evidence afresh."""
+        with self._database.writing() as sql:
+            counts.recount(sql, [entry for (entry,) in sql.execute("SELECT id FROM entries")])
+
     # For `discover`
 
     def discovery_lock(self) -> AbstractContextManager[None]:
@@ -191,23 +271,55 @@ class KnowledgeBase:
 
     def commit(self, checkpoint: Checkpoint) -> list[NewName]:
         """Store a checkpoint, and give the reports that were news: not rejected, added or reported before."""
+        from hatsumimi.kb import checkpoints
+
         with self._database.writing() as sql:
-            news = checkpoints.store(sql, checkpoint)
-        if checkpoint.deleted_posts or checkpoint.deleted_authors or self._log_holds_deleted_text:
-            self._log_holds_deleted_text = not self._database.scrub()
+            news = checkpoints.store(sql, checkpoint, self._search())
+            withdrawn = erasure.withdrawn(sql, checkpoint.deleted_posts, checkpoint.deleted_authors)
+            erasure.erase(sql, withdrawn)
+            self._log_holds_erased_text |= erasure.expire(sql) or bool(withdrawn)
+        self._scrub_if_due()
         return news
 
-    def detector_state(self) -> dict[str, bytes]:
-        return dict(self._rows("SELECT key, state FROM detector"))
+    def undelivered(self, request: int | None = None) -> list[NewName]:
+        """The reports that were stored and never marked as delivered, or those that a request brought."""
+        with self._database.reading() as sql:
+            return outbox.waiting(sql, request)
+
+    def mark_delivered(self, reports: Sequence[NewName]) -> None:
+        if reports:
+            with self._database.writing() as sql:
+                outbox.mark_delivered(sql, reports)
+
+    def discovered(self, keys: Sequence[int]) -> set[int]:
+        """Those of the posts' keys that `discover` has read."""
+        with self._database.reading() as sql:
+            return {key for key, undiscovered in posts.stored_keys(sql, keys).items() if undiscovered is None}
+
+    def read_in_format_1(self, digests: Sequence[int]) -> set[int]:
+        """Those of the wordings that the file had counted before it was migrated."""
+        query = "SELECT digest FROM json_each(?) CROSS JOIN format_1_wordings ON digest = value"
+        return {digest for (digest,) in self._rows(query, to_json(digests))}
+
+    def format_1_until(self) -> float | None:
+        """The Unix time of the latest of those posts; None if there are none."""
+        with self._database.reading() as sql:
+            has_any = sql.execute("SELECT 1 FROM format_1_wordings").fetchone()
+            return float(meta(sql, "format_1_until")) if has_any else None
+
+    def witness(self, serial: int) -> Post | None:
+        with self._database.reading() as sql:
+            return posts.by_serial(sql, serial)
+
+    def detector_state(self) -> Mapping[str, bytes]:
+        from hatsumimi.kb.detector_state import SavedState
+
+        with self._database.reading() as sql:
+            return SavedState(sql)
 
     def positions(self) -> dict[str, Any]:
         with self._database.reading() as sql:
             return {source: decode(place) for source, place in sql.execute("SELECT source, position FROM positions")}
-
-    def counted(self, post_hashes: Sequence[int]) -> set[int]:
-        """Those of the hashes that a checkpoint has stored."""
-        query = "SELECT hash FROM json_each(?) CROSS JOIN counted_posts ON hash = value"
-        return {row[0] for row in self._rows(query, to_json(post_hashes))}
 
     def keys(self) -> dict[str, Status]:
         """The `fold` key of every spelling; none is to be reported again. A mended boundary counts as rejected."""
@@ -230,14 +342,25 @@ class KnowledgeBase:
         with self._database.reading() as sql:
             return titles.known_keys(sql)
 
+    def _search(self) -> "Searcher":
+        from hatsumimi.kb.uses import Searcher
+
+        self._searcher = self._searcher or Searcher()
+        return self._searcher
+
+    def _scrub_if_due(self) -> None:
+        if self._log_holds_erased_text:
+            if rebuild := monotonic() - self._rebuilt_at > _SECONDS_BETWEEN_REBUILDS:
+                self._rebuilt_at = monotonic()
+            self._log_holds_erased_text = not self._database.scrub(100, rebuild=rebuild)
+
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._database.reading() as sql:
             return sql.execute(query, values).fetchall()
 
     def _stored_categories(self) -> list[Category]:
         with self._database.reading() as sql:
-            row = sql.execute("SELECT value FROM meta WHERE key = 'categories'").fetchone()
-            return decode(row[0] if row else "", type=list[Category])
+            return decode(meta(sql, "categories"), type=list[Category])
 
     def check_categories(self, keys: Iterable[str]) -> None:
         categories = self.categories
@@ -250,3 +373,11 @@ class KnowledgeBase:
             edit = edits.Edit(sql)
             yield edit
             edit.finish(action)
+            _count_new_spellings(sql)
+
+
+def _count_new_spellings(sql: sqlite3.Connection) -> None:
+    if meta(sql, "posts") and sql.execute("SELECT 1 FROM spellings WHERE hash IS NULL").fetchone():
+        from hatsumimi.kb.uses import count_new_spellings
+
+        count_new_spellings(sql)

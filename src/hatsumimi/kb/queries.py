@@ -10,12 +10,16 @@ from typing import Any
 
 from msgspec.json import decode
 
+from hatsumimi.kb import posts
+from hatsumimi.kb.counts import first_and_latest
 from hatsumimi.kb.database import to_json
 from hatsumimi.kb.records import DayCount, Entry, Filter, Sort, Trend
 from hatsumimi.kb.spellings import storable, to_katakana
-from hatsumimi.kb.trend import day_of, start_of, trend_on
-from hatsumimi.records import Evidence
+from hatsumimi.kb.trend import day_of, last_credible_day, start_of, trend_on
+from hatsumimi.records import Evidence, Post
 from hatsumimi.text.fold import fold
+
+MAX_EVIDENCE_CHARS = 1000
 
 _ORDERS: dict[Sort, str] = {
     "trend": "heat DESC, id DESC",
@@ -44,52 +48,65 @@ def select(sql: sqlite3.Connection, where: Filter, sort: Sort, limit: int | None
 
 
 def entries(sql: sqlite3.Connection, ids: Sequence[int]) -> list[Entry]:
-    spellings = defaultdict(list)
-    query = f"{_FAMILIES} SELECT head, spelling FROM family CROSS JOIN spellings ON entry = member WHERE NOT retired"
-    for head, spelling in sql.execute(query, (to_json(ids),)):
-        spellings[head].append(spelling)
-    today = latest_day(sql) or 0
+    spellings, today = spellings_of(sql, ids), latest_day(sql) or 0
     rows = sql.cursor()
     rows.row_factory = sqlite3.Row
     rows.execute("SELECT e.* FROM json_each(?) CROSS JOIN entries e ON e.id = value", (to_json(ids),))
     return [_entry(row, spellings[row["id"]], today) for row in rows]
 
 
+def spellings_of(sql: sqlite3.Connection, ids: Sequence[int], *, retired: bool = False) -> dict[int, list[str]]:
+    spellings = defaultdict(list)
+    query = f"{_FAMILIES} SELECT head, spelling FROM family CROSS JOIN spellings ON entry = member WHERE retired <= ?2"
+    for head, spelling in sql.execute(query, (to_json(ids), retired)):
+        spellings[head].append(spelling)
+    return spellings
+
+
 def days(sql: sqlite3.Connection, ids: Sequence[int], since: date | None) -> dict[int, list[DayCount]]:
     result: dict[int, list[DayCount]] = {entry: [] for entry in ids}
-    for head, day, category, posts in sql.execute(
-        f"{_FAMILIES} SELECT head, day, category, sum(count) FROM family CROSS JOIN days ON entry = member"
-        " WHERE day >= ?2 GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",
+    for entry, day, category, count in sql.execute(
+        "SELECT entry, day, iif(category = '', json_extract(categories, '$[0]'), category), sum(days.count)"
+        " FROM json_each(?) CROSS JOIN entries ON entries.id = value CROSS JOIN days ON entry = value"
+        " WHERE day >= ? GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",
         (to_json(list(result)), since.toordinal() if since else 0),
     ):
-        result[head].append(DayCount(date.fromordinal(day), category, posts))
+        result[entry].append(DayCount(date.fromordinal(day), category, count))
     return result
 
 
 def evidence(sql: sqlite3.Connection, ids: Sequence[int]) -> dict[int, list[Evidence]]:
-    result: dict[int, list[Evidence]] = {entry: [] for entry in ids}
-    for head, post, time, text, author, url in sql.execute(
-        f"{_FAMILIES} SELECT head, post, time, text, author, url FROM family CROSS JOIN evidence e ON entry = member"
-        " ORDER BY e.id",
-        (to_json(list(result)),),
+    shown: dict[int, list[int]] = {entry: [] for entry in ids}
+    for head, _, post in sql.execute(
+        f"{_FAMILIES} SELECT DISTINCT head, seconds, post FROM family CROSS JOIN evidence ON entry = member"
+        " CROSS JOIN posts ON posts.id = post ORDER BY 2, 3",
+        (to_json(list(shown)),),
     ):
-        result[head].append(Evidence(decode(post), _time(time), text, author, url))
-    return result
+        shown[head].append(post)
+    shown = {head: first_and_latest(its_posts) for head, its_posts in shown.items()}
+    stored, names = posts.by_id(sql, {post for some in shown.values() for post in some}), spellings_of(sql, ids)
+    return {
+        head: [excerpt(stored[post], names[head], MAX_EVIDENCE_CHARS) for post in some if post in stored]
+        for head, some in shown.items()
+    }
+
+
+def excerpt(post: Post, spellings: Sequence[str], most_chars: int) -> Evidence:
+    places = (post.text.find(spelling) for spelling in spellings) if len(post.text) > most_chars else ()
+    return Evidence.of(post, min((place for place in places if place >= 0), default=0), most_chars)
 
 
 def latest_day(sql: sqlite3.Connection) -> int | None:
-    day: int | None = sql.execute("SELECT max(day) FROM days").fetchone()[0]
+    day: int | None = sql.execute("SELECT max(day) FROM days WHERE day <= ?", (last_credible_day(),)).fetchone()[0]
     return day
 
 
 def trends(sql: sqlite3.Connection, first: int, last: int, where: Filter, limit: int) -> list[Trend]:
     condition, values = _condition(where)
     rows = sql.execute(
-        f"""WITH own AS (SELECT entry, sum(count * (day >= ?)) AS during, sum(count) AS total
-                         FROM days WHERE day BETWEEN ? AND ? GROUP BY entry),
-                 merged AS (SELECT coalesce(merged_into, id) AS head, sum(during) AS during, sum(total) AS total
-                            FROM own CROSS JOIN entries ON id = entry GROUP BY head)
-            SELECT id, during, total - during FROM merged CROSS JOIN entries ON id = head
+        f"""WITH sums AS (SELECT entry, sum(count * (day >= ?)) AS during, sum(count) AS total
+                          FROM days WHERE day BETWEEN ? AND ? GROUP BY entry)
+            SELECT id, during, total - during FROM sums CROSS JOIN entries ON id = entry
             WHERE during > total - during AND {condition}""",
         [first, first - (last - first + 1), last, *values],
     )

@@ -1,19 +1,20 @@
 """What goes into a knowledge base, and what comes out."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from hatsumimi.records import Evidence, NewName
+from hatsumimi.records import NewName, Post
 
 Status = Literal["found", "accepted", "rejected"]
 Sort = Literal["trend", "score", "date", "count", "name"]
 ReadingSource = Literal["guessed", "seen", "given"]
 """From least to most trusted; `given` is a person's."""
 
-DayCounts = dict[tuple[date, str], int]
-"""Posts by day (see `day_of`) and category."""
+UNTYPED, ORDINARY = -1, -2
+"""In place of a use's category: the tagger passed the name over; the string was ordinary text."""
 
 
 class Entry(Struct, kw_only=True, gc=False):
@@ -39,7 +40,7 @@ class Entry(Struct, kw_only=True, gc=False):
     first_seen: datetime | None
     detected_at: datetime | None
     ordinary_count: int
-    """Posts in which the string was ordinary text, not this name."""
+    """Posts in which the string was ordinary text or in an old sense, not this name."""
     listed_on: date | None
     """The date of the first imported title list that had the name."""
     days_ahead: int | None
@@ -106,43 +107,69 @@ class Changes(Struct, frozen=True):
     titles: int
 
 
+class Keep(Struct, frozen=True):
+    """Which posts keep their text: those within so many seconds of the newest, or the newest so many bytes, or all."""
+
+    seconds: float | None = None
+    bytes: int | None = None
+
+
+class Collected(Struct, frozen=True, gc=False):
+    """A name that was found by other means than discovery."""
+
+    name: str
+    category: str
+    score: float
+    reading: str | None = None
+    reading_source: Literal["seen", "guessed"] | None = None
+    variants: Sequence[str] = ()
+    hypernym: str | None = None
+    reasons: Sequence[str] = ()
+
+
 class Found(Struct):
     """A report to store."""
 
     report: NewName
     features: bytes = b""
     """Opaque; handed back in `Decision`."""
-    days: DayCounts = {}
-    """The posts of `report.count`. If empty, they all go to the day of detection."""
-    ordinary_count: int = 0
+    old_senses: list[str] = []
+    """For a new sense, the categories that the string was known in."""
+    witnesses: list[int] = []
+    """The serial numbers of its earlier evidence."""
+    post: int | None = None
+    """Which of the checkpoint's posts brought it about."""
 
 
-class Sighting(Struct):
-    """What the posts of one checkpoint added to a name after its report."""
+class Revision(Struct):
+    """What later posts say of a reported name. It never replaces what a person gave."""
 
-    days: DayCounts = {}
-    variants: list[str] = []
-    evidence: list[Evidence] = []
-    """Oldest first."""
-    ordinary_count: int = 0
     category: str | None = None
-    """A revised main category; like the reading, it never replaces a person's."""
-    hypernym: str | None = None
     reading: str | None = None
-    reading_source: Literal["seen", "guessed"] | None = None
+    """As seen in a post."""
 
 
 class Checkpoint(Struct, kw_only=True):
-    """All that `discover` learnt since its last commit. It is stored whole or not at all, in this order."""
+    """All that `discover` read and learnt since its last commit. It is stored whole or not at all."""
 
+    posts: list[Post] = []
+    keys: list[int] = []
+    """The posts' keys, if they are at hand."""
+    mentions: Any = None
+    """An array with rows of (index among the posts, start, end, index of the category, score in thousandths)."""
+    counted_before: list[int] = []
+    """The indices of posts that are in a format 1 file's totals."""
+    witnesses: dict[int, int] = {}
+    """The indices of posts that later reports may show, by serial number."""
     found: list[Found] = []
-    sightings: dict[str, Sighting] = {}
+    revisions: dict[str, Revision] = {}
     """By the name's `fold` key. Keys without an entry are passed over."""
     state: dict[str, bytes | None] = {}
     """The detector's rows to store; None deletes one."""
     positions: dict[str, Any] = {}
     """By source, anything that JSON holds."""
-    post_hashes: list[int] = []
-    """Signed 64-bit."""
+    superseded: list[Post] = []
     deleted_posts: list[str | int] = []
     deleted_authors: list[str] = []
+    request: int | None = None
+    """Marks the reports as the answer to a request that may come again."""

@@ -1,8 +1,66 @@
--- Format 1 of the knowledge base. Lists are JSON; a day is a date in Japan, as a proleptic Gregorian ordinal.
+-- Format 2 of the knowledge base. Lists are JSON; a day is a date in Japan, as a proleptic Gregorian ordinal.
+-- A name's hash is its 64-bit key (text/keys.py), and a numbered category is a place in the list in `meta`.
 
--- The category set and the change counters.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
-INSERT INTO meta VALUES ('categories', '[]'), ('names', 0), ('decisions', 0), ('titles', 0);
+INSERT INTO meta VALUES
+    ('categories', '[]'),
+    ('names', 0), ('decisions', 0), ('titles', 0), -- change counters
+    ('search', 0),                                 -- changes with the set of hashed spellings
+    ('posts', 0),                                  -- the latest post's id
+    ('keep', 'null'), ('text_bytes', 0),
+    ('rearranged', 0), ('residue', 0),             -- see erasure.py
+    ('format_1_until', 0);                         -- see format_1_wordings
+
+-- Posts and what they say: the facts
+
+-- Every post that was ever stored, by what it is (posts.py).
+CREATE TABLE post_keys (
+    key INTEGER PRIMARY KEY,
+    undiscovered INTEGER                         -- the post, if it was stored by other means than discovery
+);
+
+CREATE TABLE posts (
+    id INTEGER PRIMARY KEY,                      -- in order of arrival
+    seconds REAL NOT NULL,                       -- Unix time; of reading, for a post without a time
+    zone INTEGER,                                -- its offset in seconds; NULL without a time
+    state INTEGER NOT NULL DEFAULT 0,            -- see posts.State
+    weight INTEGER NOT NULL DEFAULT 1,           -- how many posts the row stands for
+    counted_before INTEGER NOT NULL DEFAULT 0,   -- in `format_1_days`
+    serial INTEGER                               -- its number in the detector, if a candidate has it as a witness
+);
+CREATE INDEX posts_by_time ON posts (state, seconds);
+CREATE INDEX posts_by_serial ON posts (serial) WHERE serial IS NOT NULL;
+
+-- The only table that holds what people wrote. An erased row holds blobs of zeros.
+CREATE TABLE texts (
+    post INTEGER PRIMARY KEY,
+    text NOT NULL,
+    id,                                          -- the source's: text, an integer, or else JSON in a blob
+    author,
+    url
+);
+
+-- All that the tagger found in the posts whose text is kept, without the knowledge base's names.
+CREATE TABLE mentions (
+    post INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL,
+    hash INTEGER NOT NULL,
+    category INTEGER NOT NULL,
+    score INTEGER NOT NULL,                      -- in thousandths
+    PRIMARY KEY (post, start)
+) WITHOUT ROWID;
+
+-- Which posts use each spelling (matching.py). When a post's text goes, its mentions come here too.
+CREATE TABLE uses (
+    post INTEGER NOT NULL,
+    hash INTEGER NOT NULL,
+    category INTEGER NOT NULL,                   -- the tagger's; -1 if it passed the name over, -2 for ordinary text
+    PRIMARY KEY (post, hash, category)
+) WITHOUT ROWID;
+CREATE INDEX uses_by_hash ON uses (hash);
+
+-- Entries, and what people made of them
 
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -16,17 +74,18 @@ CREATE TABLE entries (
     hypernym TEXT,
     full_form TEXT,
     new_sense INTEGER NOT NULL DEFAULT 0,
+    old_senses TEXT NOT NULL DEFAULT '[]',       -- of a new sense's string; posts in these are not its posts
     reasons TEXT NOT NULL DEFAULT '[]',
-    first_seen TEXT,
     detected_at TEXT,
     entered REAL NOT NULL,                       -- Unix time of detected_at or, without one, of the insert
     listed_day INTEGER,                          -- of the first imported title list that had the name
-    -- A merged entry keeps its own rows in every table, so that a merge can be undone.
+    -- A merged entry keeps its own spellings and evidence, so that a merge can be undone.
     merged_into INTEGER REFERENCES entries ON DELETE CASCADE,
-    -- Totals over the entry and those merged into it.
+    -- Derived (counts.py), over the entry and those merged into it.
     count INTEGER NOT NULL DEFAULT 0,
+    ordinary_count INTEGER NOT NULL DEFAULT 0,
     heat REAL,                                   -- see trend.py
-    ordinary_count INTEGER NOT NULL DEFAULT 0
+    first_seen TEXT
 );
 CREATE INDEX entries_by_heat ON entries (heat);
 CREATE INDEX entries_by_score ON entries (score);
@@ -46,40 +105,68 @@ CREATE TABLE spellings (
     spelling TEXT PRIMARY KEY,
     key TEXT NOT NULL,
     entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
-    retired INTEGER NOT NULL DEFAULT 0
+    retired INTEGER NOT NULL DEFAULT 0,
+    hash INTEGER,                                -- NULL until the stored posts have been searched for it
+    is_plain INTEGER                             -- it could be ordinary Japanese
 ) WITHOUT ROWID;
 CREATE INDEX spellings_by_key ON spellings (key);
 CREATE INDEX spellings_by_entry ON spellings (entry);
+CREATE INDEX spellings_by_hash ON spellings (hash);
+
+-- People's latest edits, each with what it replaced.
+CREATE TABLE journal (id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, before TEXT NOT NULL);
+
+-- One row: the keys of all imported titles, a line each, compressed. Millions load faster so than as rows.
+CREATE TABLE titles (id INTEGER PRIMARY KEY CHECK (id = 1), keys BLOB NOT NULL);
+
+-- Derived from `uses` (counts.py)
 
 CREATE TABLE days (
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    day INTEGER NOT NULL,
+    category TEXT NOT NULL,                      -- empty for the entry's main one
+    count INTEGER NOT NULL,
+    PRIMARY KEY (entry, day, category)
+) WITHOUT ROWID;
+CREATE INDEX days_by_day ON days (day, count);
+
+-- An entry's first and latest posts, whose text is kept for as long as they stand here.
+CREATE TABLE evidence (
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    post INTEGER NOT NULL,
+    PRIMARY KEY (entry, post)
+) WITHOUT ROWID;
+CREATE INDEX evidence_by_post ON evidence (post);
+
+-- For `discover`
+
+CREATE TABLE detector (key TEXT PRIMARY KEY, state BLOB NOT NULL); -- hashes and numbers, in Zstandard frames
+CREATE TABLE positions (source TEXT PRIMARY KEY, position TEXT NOT NULL);
+
+-- Reports that nobody has received yet, and the answers to the latest requests.
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    report TEXT NOT NULL,                        -- without its evidence
+    evidence TEXT NOT NULL,                      -- posts
+    request INTEGER
+);
+CREATE INDEX outbox_by_entry ON outbox (entry);
+CREATE INDEX outbox_by_request ON outbox (request);
+
+-- Format 1 kept totals and no posts. An entry that comes from such a file starts from these.
+
+CREATE TABLE format_1_entries (
+    entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+    first_seen TEXT,
+    ordinary_count INTEGER NOT NULL
+);
+CREATE TABLE format_1_days (
     entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
     day INTEGER NOT NULL,
     category TEXT NOT NULL,
     count INTEGER NOT NULL,
     PRIMARY KEY (entry, day, category)
 ) WITHOUT ROWID;
-CREATE INDEX days_by_day ON days (day, count);
-
-CREATE TABLE evidence (
-    id INTEGER PRIMARY KEY,
-    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
-    post TEXT,                                   -- the post's id as JSON, which keeps 7 apart from "7"
-    time TEXT,
-    text TEXT NOT NULL,
-    author TEXT,
-    url TEXT
-);
-CREATE INDEX evidence_by_entry ON evidence (entry);
-CREATE INDEX evidence_by_post ON evidence (post);
-CREATE INDEX evidence_by_author ON evidence (author) WHERE author IS NOT NULL;
-
--- People's latest edits, each with what it replaced.
-CREATE TABLE journal (id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, before TEXT NOT NULL);
-
--- What `discover` needs to resume.
-CREATE TABLE detector (key TEXT PRIMARY KEY, state BLOB NOT NULL);
-CREATE TABLE positions (source TEXT PRIMARY KEY, position TEXT NOT NULL);
-CREATE TABLE counted_posts (hash INTEGER PRIMARY KEY);
-
--- One row: the keys of all imported titles, a line each, compressed. Millions load faster so than as rows.
-CREATE TABLE titles (id INTEGER PRIMARY KEY CHECK (id = 1), keys BLOB NOT NULL);
+-- A post in one of these wordings, and no later than `format_1_until`, is in those totals.
+CREATE TABLE format_1_wordings (digest INTEGER PRIMARY KEY);

@@ -39,6 +39,11 @@ def is_katakana(text: str) -> bool:
     return _KATAKANA.fullmatch(text) is not None
 
 
+def is_a_name(name: str) -> bool:
+    """Whether `checked_name` takes it."""
+    return len(name) <= MAX_NAME_CHARS and not UNWRITABLE.search(name) and bool(fold(name))
+
+
 def checked_name(name: str) -> str:
     name = name.strip()
     if len(name) > MAX_NAME_CHARS:

@@ -12,6 +12,10 @@ from hatsumimi.records import JAPAN
 
 HALF_LIFE_DAYS = 3
 
+_DAY, _JAPAN_AHEAD, _EPOCH_DAY = 86_400, 9 * 3600, date(1970, 1, 1).toordinal()
+_DAYS_OF_A_FAST_CLOCK = 8
+DAY_NUMBER_SQL = f"CAST((seconds + {_JAPAN_AHEAD + _EPOCH_DAY * _DAY}) / {_DAY} AS INTEGER)"
+
 
 def day_of(moment: datetime | None) -> date:
     """The date in Japan that a post counts for; today's if it has no time."""
@@ -22,8 +26,19 @@ def start_of(day: date) -> float:
     return datetime.combine(day, time(), JAPAN).timestamp()
 
 
+def day_number(seconds: float) -> int:
+    """The ordinal of `day_of` a Unix time."""
+    return int((seconds + _JAPAN_AHEAD) // _DAY) + _EPOCH_DAY
+
+
+def last_credible_day() -> int:
+    """Format 1 took any time, and a day far ahead would flatten every trend."""
+    return day_of(None).toordinal() + _DAYS_OF_A_FAST_CLOCK
+
+
 def add_heat(heat: float | None, posts_by_day: Iterable[tuple[int, int]]) -> float | None:
-    terms = [day / HALF_LIFE_DAYS + math.log2(posts) for day, posts in posts_by_day if posts > 0]
+    last = last_credible_day()
+    terms = [day / HALF_LIFE_DAYS + math.log2(posts) for day, posts in posts_by_day if posts > 0 and day <= last]
     if heat is not None:
         terms.append(heat)
     if not terms:

@@ -1,6 +1,6 @@
 """Discovery as Python users, the command and the HTTP API call it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from datetime import datetime, timedelta
 from functools import partial
@@ -11,29 +11,33 @@ from threading import Lock
 from time import monotonic
 from typing import Any, Self
 
-from msgspec.structs import replace
+import numpy as np
 
-from hatsumimi.discovery.copies import RecentTexts, are_fresh
+from hatsumimi.discovery.copies import RecentTexts, are_fresh, is_repost
 from hatsumimi.discovery.detector import Detector
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.methods import judge_for, observer_for
+from hatsumimi.discovery.post_log import PostLog
 from hatsumimi.discovery.settings import FREQUENT, Frequent, Method, Settings, parse_warm_up
 from hatsumimi.discovery.uses import Observations
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import KnowledgeBase
+from hatsumimi.kb.posts import key_of
+from hatsumimi.pipeline.given import PostLike, parse_keep, post_of, several, with_zone
 from hatsumimi.pipeline.recorder import Recorder
-from hatsumimi.records import JAPAN, NewName, Post
+from hatsumimi.records import NewName, Post
 from hatsumimi.runners import InProcess, Runner, map_paired
-from hatsumimi.sources import Batch, Positions, Source, by_time, parse_time, read_names
+from hatsumimi.sources import Batch, Positions, Source, by_time, read_names
+from hatsumimi.sources.base import ALREADY_READ
 from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.tagging.model import Model
 
 StrPath = str | PathLike[str]
-PostLike = Post | str | Mapping[str, Any]
-"""A post, its text alone, or a mapping with `text` and any of `id`, `time`, `author` and `url`."""
 
 CHECKPOINT_SECONDS = 3.0
-_CHECKPOINT_POSTS = 50_000
+# A commit searches all stored posts for its new names, so a large file gets fewer of them.
+_SECONDS_BETWEEN_COMMITS_OF_A_SECOND = 20
+_CHECKPOINT_CHARS = 6_000_000
 _POSTS_AT_A_TIME = 500
 
 
@@ -50,6 +54,7 @@ class Discoverer:
         known_files: Iterable[StrPath] = (),
         builtin: bool = True,
         db: StrPath | None = None,
+        keep: str | timedelta | None = None,
         model: StrPath | None = None,
         threshold: float | None = None,
         warm_up: str | timedelta | datetime | int | None = None,
@@ -61,7 +66,10 @@ class Discoverer:
         if method not in tuple(Method):
             raise HatsumimiError(f"unknown method {method!r}; use {' or '.join(Method)}")
         if isinstance(warm_up, datetime):
-            warm_up = _with_zone(warm_up)
+            warm_up = with_zone(warm_up)
+        if keep is not None and db is None:
+            raise HatsumimiError("--keep says how long a knowledge base keeps posts; give --db too")
+        kept = None if keep is None else parse_keep(keep)
         length = parse_warm_up(warm_up) if isinstance(warm_up, str) else warm_up
         self._settings = settings = Settings(threshold, length, Method(method), frequent)
         lists = [known if isinstance(known, str) else "\n".join(known), *(read_names(Path(f)) for f in known_files)]
@@ -74,43 +82,61 @@ class Discoverer:
         self._kb: KnowledgeBase | None = None
         with ExitStack() as self._resources:
             if db is not None:
-                kb = KnowledgeBase.open(db, create=True, categories=self._model.categories)
-                self._kb = self._resources.enter_context(kb)
-                self._resources.enter_context(kb.discovery_lock())
+                self._kb = self._open(db)
+                self._resources.enter_context(self._kb.discovery_lock())
             self._resume()
+            if self._kb:
+                # Only now is it certain that the file takes this model.
+                self._kb.add_categories(self._model.categories)
+                if kept is not None:
+                    self._kb.keep(kept)
             self._resources = self._resources.pop_all()
 
     def feed(self, posts: Iterable[PostLike]) -> list[NewName]:
         """The names that these posts make sure. With `db`, all is stored on return."""
         with self._lock:
-            # All are checked first, so that a bad post refuses the whole call and no report is lost.
-            waiting, news = iter([self._post_of(post) for post in _several(posts)]), []
-            while chunk := list(islice(waiting, _POSTS_AT_A_TIME)):
-                news += self._take(Batch(chunk), self._observer([post.text for post in chunk]))
-            return news + self._commit()
+            news = self._feed(self._checked(posts))
+            self._mark_delivered(news)
+            return news
+
+    def answer(self, posts: Iterable[PostLike]) -> list[NewName]:
+        """`feed` for a caller that may never get the result: with `db`, the same posts again bring the same names."""
+        with self._lock:
+            checked = self._checked(posts)
+            if not self._kb:
+                return self._feed(checked)
+            request = key_of(Post(" ".join(str(key_of(post)) for post in checked)))
+            earlier = self._kb.undelivered(request)
+            return earlier + self._feed(checked, request)
+
+    def stream(self, posts: Iterable[PostLike]) -> Iterator[NewName]:
+        """`feed` for posts without end. With `db`, reports that the caller never takes wait for the next run."""
+        waiting = iter(several(posts))
+        while chunk := list(islice(waiting, _POSTS_AT_A_TIME)):
+            with self._lock:
+                news = self._feed(self._checked(chunk))
+            taken = []
+            try:
+                for report in news:
+                    taken.append(report)
+                    yield report
+            finally:
+                with self._lock:
+                    self._mark_delivered(taken)
 
     def positions(self) -> Positions | None:
         """For `open_sources`."""
         return self._kb.positions() if self._kb else None
 
     def run(self, sources: Sequence[Source], runner: Runner | None = None) -> Iterator[tuple[Batch, list[NewName]]]:
-        """Read sources to their end. Gives each batch with the names to report by then, which `db` holds already."""
-        in_process = runner is None or isinstance(runner, InProcess)
-        make_observer = (lambda: self._observer) if in_process else self._make_observer
-        may_pause = any(source.live or source.size is None for source in sources)
+        """Read sources to their end. Gives each batch with the names to report by then, which `db` holds already.
+
+        Names count as delivered once the caller comes back for more.
+        """
         with self._lock:
-            committed, waiting = monotonic(), 0
-            try:
-                for batch, seen in map_paired(runner or InProcess(), make_observer, by_time(sources), _texts):
-                    news, waiting = self._take(batch, seen), waiting + len(batch.posts)
-                    if may_pause or waiting >= _CHECKPOINT_POSTS or monotonic() - committed >= CHECKPOINT_SECONDS:
-                        news += self._commit()
-                        committed, waiting = monotonic(), 0
-                    yield batch, news
-            except (KeyboardInterrupt, HatsumimiError):
-                yield Batch(), self._commit()
-                raise
-            yield Batch(), self._commit()
+            for batch, news in self._run(sources, runner or InProcess()):
+                yield batch, news
+                self._mark_delivered(news)
 
     def close(self) -> None:
         self._resources.close()
@@ -121,80 +147,126 @@ class Discoverer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _open(self, db: StrPath) -> KnowledgeBase:
+        is_new = not Path(db).is_file() or not Path(db).stat().st_size
+        kb = KnowledgeBase.open(db, create=True, categories=self._model.categories if is_new else None)
+        return self._resources.enter_context(kb)
+
     def _resume(self) -> None:
         saved = self._kb.detector_state() if self._kb else {}
+        self._recorder, self._log = Recorder(self._kb, self._model) if self._kb else None, PostLog()
         try:
-            self._detector = Detector(self._model, self._judge, self._settings, saved)
+            self._detector = Detector(self._model, self._judge, self._settings, saved, self._recorder or self._log)
+            self._wordings = RecentTexts(saved)
         except (ValueError, IndexError, TypeError) as error:
             cure = "restore the file from a backup, or move its names to a new one with `export csv` and `kb add`"
             raise HatsumimiError(f"{self._kb and self._kb.path}: the detector's state is damaged; {cure}") from error
-        self._recorder = Recorder(self._kb, self._detector, self._model) if self._kb else None
-        self._seen_texts = self._recorder or RecentTexts()
         self._is_whole = True
 
-    def _take(self, batch: Batch, seen: Observations) -> list[NewName]:
+    def _checked(self, posts: Iterable[PostLike]) -> list[Post]:
+        """All are checked first, so that a bad post refuses the whole call and no report is lost."""
+        checked = []
+        for given in several(posts):
+            self._posts += 1
+            if post := post_of(given, self._posts):
+                # A knowledge base numbers posts itself, across runs.
+                post.id = self._posts if post.id is None and not self._kb else post.id
+                checked.append(post)
+        return checked
+
+    def _feed(self, posts: Sequence[Post], request: int | None = None) -> list[NewName]:
+        news = self._kb.undelivered() if self._kb and request is None else []
+        for first in range(0, len(posts), _POSTS_AT_A_TIME):
+            batch, keys = _unread(self._kb, Batch(list(posts[first : first + _POSTS_AT_A_TIME])))
+            news += self._take(batch, keys, self._observer(_texts((batch, keys))))
+        return news + self._commit(request)
+
+    def _run(self, sources: Sequence[Source], runner: Runner) -> Iterator[tuple[Batch, list[NewName]]]:
+        make_observer = (lambda: self._observer) if isinstance(runner, InProcess) else self._make_observer
+        may_pause = any(source.live or source.size is None for source in sources)
+        if self._kb and (undelivered := self._kb.undelivered()):
+            yield Batch(), undelivered
+        # A runner may read ahead in another thread, which needs a connection of its own.
+        reader = self._kb and self._resources.enter_context(KnowledgeBase.open(self._kb.path))
+        due = monotonic() + CHECKPOINT_SECONDS
+        try:
+            unread = (_unread(reader, batch) for batch in by_time(sources))
+            for (batch, keys), seen in map_paired(runner, make_observer, unread, _texts):
+                news = self._take(batch, keys, seen)
+                is_full = self._recorder and self._recorder.chars >= _CHECKPOINT_CHARS
+                if may_pause or is_full or batch.deletions or monotonic() >= due:
+                    began = monotonic()
+                    news += self._commit()
+                    pause = _SECONDS_BETWEEN_COMMITS_OF_A_SECOND * (monotonic() - began)
+                    due = monotonic() + max(CHECKPOINT_SECONDS, pause)
+                yield batch, news
+        except (KeyboardInterrupt, HatsumimiError):
+            yield Batch(), self._commit()
+            raise
+        yield Batch(), self._commit()
+
+    def _take(self, batch: Batch, keys: Sequence[int], seen: Observations) -> list[NewName]:
         """Without `db`, gives the batch's reports; with it they wait for the commit."""
         if not self._is_whole and self._kb:
             self._resume()
         self._is_whole = False
         if self._recorder:
-            self._recorder.catch_up()
-        is_fresh, skipped = are_fresh(_texts(batch), seen.digests, self._seen_texts.first_sight)
-        batch.skipped += skipped
-        step = self._detector.step(batch.posts, seen, is_fresh)
-        self._detector.log.delete(batch.deletions)
-        if self._recorder:
-            self._recorder.add(batch, step)
+            self._record(self._recorder, batch, keys, seen)
+            news = []
+        else:
+            is_fresh, skipped = are_fresh(_texts((batch, keys)), seen.digests, self._wordings.first_sight)
+            batch.skipped += skipped
+            news = [report.new_name for report in self._detector.step(batch.posts, seen, is_fresh).reports]
+            self._log.delete(batch.deletions)
         self._is_whole = True
-        return [] if self._recorder else [report.new_name for report in step.reports]
+        return news
 
-    def _commit(self) -> list[NewName]:
+    def _record(self, recorder: Recorder, batch: Batch, keys: Sequence[int], seen: Observations) -> None:
+        """Every new post is stored, but the detector hears each wording once."""
+        recorder.catch_up(self._detector)
+        posts, index = batch.posts, recorder.take_posts(batch.posts, keys, seen)
+        is_fresh = (index >= 0) & ~recorder.met_in_format_1(posts, index, seen.digests)
+        rows = np.flatnonzero(is_fresh)
+        texts = [posts[row].text for row in rows.tolist()]
+        is_fresh[rows] = are_fresh(texts, seen.digests[rows], self._wordings.first_sight)[0]
+        recorder.take_results(batch, index, self._detector.step(posts, seen, is_fresh), self._detector.feedback)
+        for row in np.flatnonzero(index < 0).tolist():
+            batch.skipped["repost" if is_repost(posts[row].text) else ALREADY_READ] += 1
+        batch.posts = [post for post, place in zip(posts, index.tolist(), strict=True) if place >= 0]
+
+    def _commit(self, request: int | None = None) -> list[NewName]:
         """A batch that was cut short leaves a state that no post ends in; then the last checkpoint stands."""
         if not (self._recorder and self._recorder.is_pending and self._is_whole):
             return []
         self._is_whole = False
-        news = self._recorder.commit()
+        news = self._recorder.commit(self._detector.changes() | self._wordings.changes(), request)
         self._is_whole = True
         return news
 
-    def _post_of(self, given: PostLike) -> Post:
-        self._posts += 1
-        if isinstance(given, Post):
-            post = given
-        elif isinstance(given, Mapping):
-            if "text" not in given:
-                raise HatsumimiError(f"post {self._posts} has no 'text'; give each post its text under that key")
-            author = given.get("author")
-            post = Post(given["text"], given.get("id"), given.get("time"), author and str(author), given.get("url"))
-        else:
-            post = Post(given)
-        try:
-            time = post.time and (_with_zone(post.time) if isinstance(post.time, datetime) else parse_time(post.time))
-        except ValueError as error:
-            raise HatsumimiError(f"post {self._posts}: {error}") from None
-        text = post.text if isinstance(post.text, str) else ""
-        return replace(post, text=text, id=self._posts if post.id is None else post.id, time=time or None)
+    def _mark_delivered(self, news: Sequence[NewName]) -> None:
+        if self._kb:
+            self._kb.mark_delivered(news)
 
 
 def discover(posts: Iterable[PostLike], **options: Any) -> Iterator[NewName]:
     """The new names in posts, as they become sure. The options are those of `Discoverer`."""
     with Discoverer(**options) as discoverer:
-        waiting = iter(_several(posts))
-        while chunk := list(islice(waiting, _POSTS_AT_A_TIME)):
-            yield from discoverer.feed(chunk)
+        yield from discoverer.stream(posts)
 
 
-def _several(posts: Iterable[PostLike]) -> Iterable[PostLike]:
-    """One post may be given by itself."""
-    return [posts] if isinstance(posts, Post | str | Mapping) else posts
+def _unread(kb: KnowledgeBase | None, batch: Batch) -> tuple[Batch, list[int]]:
+    """The batch less the posts that a commit has stored, which need no tagging; and its posts' keys."""
+    if kb is None:
+        return batch, []
+    keys = [*map(key_of, batch.posts)]
+    if read := kb.discovered(keys):
+        batch.posts = [post for post, key in zip(batch.posts, keys, strict=True) if key not in read]
+        batch.skipped[ALREADY_READ] += len(keys) - len(batch.posts)
+    return batch, [key for key in keys if key not in read]
 
 
-def _with_zone(time: datetime) -> datetime:
-    return time if time.tzinfo else time.replace(tzinfo=JAPAN)
-
-
-def _texts(batch: Batch) -> list[str]:
-    return [post.text for post in batch.posts]
+def _texts(unread: tuple[Batch, Sequence[int]]) -> list[str]:
+    return [post.text for post in unread[0].posts]
 
 
 def _observer_in_worker(folder: Path, known: Known, settings: Settings) -> Callable[[Sequence[str]], Observations]:

@@ -1,50 +1,47 @@
 """Keeping a detector and a knowledge base in step."""
 
-from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from functools import cached_property
 
 import msgspec
 import numpy as np
 
-from hatsumimi.categories import OTHER
 from hatsumimi.discovery import cues
-from hatsumimi.discovery import traits as t
+from hatsumimi.discovery.copies import fingerprints, is_repost
 from hatsumimi.discovery.description import place_at, reading_at
 from hatsumimi.discovery.detector import Detector, Step
 from hatsumimi.discovery.feedback import Feedback, Grounds, Lesson
-from hatsumimi.discovery.reports import Report, evidence_of
-from hatsumimi.discovery.tally import DATED_POSTS
-from hatsumimi.discovery.uses import NO_CATEGORY, PROPOSED
-from hatsumimi.kb import Checkpoint, Decision, Found, KnowledgeBase, Sighting
-from hatsumimi.kb.checkpoints import FIRST_EVIDENCE, LATEST_EVIDENCE
+from hatsumimi.discovery.readings import analyse_all
+from hatsumimi.discovery.reports import Report
+from hatsumimi.discovery.uses import Observations
+from hatsumimi.kb import Checkpoint, Decision, Found, KnowledgeBase, Revision
 from hatsumimi.kb.spellings import storable
-from hatsumimi.kb.trend import day_of
 from hatsumimi.records import NewName, Post
 from hatsumimi.sources import Batch
+from hatsumimi.tagging.dictionary import look_up_all
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.fold import fold
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.native import Array
 
-_SURE_MENTION = 0.5
-
 
 class Recorder:
-    """Gathers what batches bring into a checkpoint, which holds results, state and positions together."""
+    """Gathers what batches bring into a checkpoint. It is also the detector's log of witnesses."""
 
-    def __init__(self, kb: KnowledgeBase, detector: Detector, model: Model) -> None:
-        self._kb, self._detector, self._model = kb, detector, model
-        self._keys = model.categories.keys
-        self._decided: set[str] = set()
-        self._pending = Checkpoint()
-        self._pending_digests: set[int] = set()
-        self._categories: dict[str, str] = {}
+    def __init__(self, kb: KnowledgeBase, model: Model) -> None:
+        self._kb, self._model = kb, model
+        self._format_1_until = kb.format_1_until()
         self._titles = np.zeros(0, np.uint64)
         self._changes: tuple[int, int] | None = None
-        self.is_pending = False
+        self._begin()
 
-    def catch_up(self) -> None:
+    def add(self, serial: int, post: Post) -> None:
+        self._witnesses[serial] = post
+
+    def get(self, serial: int) -> Post | None:
+        return self._witnesses.get(serial) or self._kb.witness(serial)
+
+    def catch_up(self, detector: Detector) -> None:
         """Take in what people have decided or imported, if nothing waits to be stored."""
         changes = self._kb.changes()
         if self.is_pending or (changes.decisions, changes.titles) == self._changes:
@@ -52,83 +49,95 @@ class Recorder:
         with self._kb.snapshot():
             if not self._changes or changes.titles != self._changes[1]:
                 self._titles = name_keys(self._kb.known_keys())
-            statuses = self._kb.keys()
-            self._categories = {fold(name): categories[0] for name, categories in self._kb.names().items()}
-            decisions = self._kb.decisions()
-        self._detector.feedback = Feedback([_lesson(decision) for decision in decisions if decision.features])
-        self._decided = {key for key in statuses if statuses[key] != "found"} | {fold(d.name) for d in decisions}
+            statuses, decisions = self._kb.keys(), self._kb.decisions()
+        detector.feedback = Feedback([_lesson(decision) for decision in decisions if decision.features])
         keys, is_rejected = name_keys([*statuses]), np.array([s == "rejected" for s in statuses.values()], np.bool_)
-        self._detector.know(counted=keys[~is_rejected], silent=np.concatenate([keys[is_rejected], self._titles]))
+        detector.know(counted=keys[~is_rejected], silent=np.concatenate([keys[is_rejected], self._titles]))
         self._changes = changes.decisions, changes.titles
 
-    def first_sight(self, digests: Sequence[int]) -> list[bool]:
-        stored, answers = self._kb.counted(digests), []
-        for digest in digests:
-            answers.append(digest not in stored and digest not in self._pending_digests)
-            self._pending_digests.add(digest)
-        return answers
+    def take_posts(self, posts: Sequence[Post], keys: Sequence[int], seen: Observations) -> Array:
+        """Hold the posts that are new for storing, and give each one's index in the checkpoint, or -1."""
+        pending, read, indices = self._pending, self._kb.discovered(keys), []
+        number = self._kb.post_count()
+        for post, key in zip(posts, keys, strict=True):
+            if key in read or key in self._keys or is_repost(post.text):
+                indices.append(-1)
+                continue
+            indices.append(len(pending.posts))
+            self._keys.add(key)
+            pending.keys.append(key)
+            pending.posts.append(post)
+            self.chars += len(post.text)
+            if post.id is None:
+                post.id = number + len(pending.posts)
+        index = np.array(indices, np.int32)
+        tags = seen.tags[index[seen.tags[:, 0]] >= 0]
+        tags[:, 0], tags[:, 3] = index[tags[:, 0]], self._category_in_file[tags[:, 3]]
+        self._mentions.append(tags)
+        return index
 
-    def add(self, batch: Batch, step: Step) -> None:
+    def met_in_format_1(self, posts: Sequence[Post], index: Array, digests: Array) -> Array:
+        """Which posts have a wording that the file had read before its migration. The early ones are in its totals."""
+        if self._format_1_until is None:
+            return np.zeros(len(posts), np.bool_)
+        # A table's title, which now leads the text, was not read then.
+        bodies = fingerprints(analyse_all([post.text.partition("\n")[2] for post in posts]))[0]
+        known = [*self._kb.read_in_format_1([*digests.tolist(), *bodies.tolist()]) - {0}]
+        is_met = (np.isin(digests, known) | np.isin(bodies, known)) & (index >= 0)
+        for row in np.flatnonzero(is_met).tolist():
+            if (time := posts[row].time) is None or time.timestamp() <= self._format_1_until:
+                self._pending.counted_before.append(int(index[row]))
+        return np.asarray(is_met)
+
+    def take_results(self, batch: Batch, index: Array, step: Step, feedback: Feedback) -> None:
         pending, self.is_pending = self._pending, True
-        pending.found += map(self._found, step.reports)
-        self._add_sightings(batch.posts, step)
+        for serial, place in zip(step.serials.tolist(), index.tolist(), strict=True):
+            if serial in self._witnesses:
+                pending.witnesses[serial] = place
+        pending.found += [self._found(report, step.serials[report.text], index[report.text]) for report in step.reports]
+        self._revise(batch.posts, step, feedback)
         pending.positions |= batch.positions
+        pending.superseded += batch.superseded
         pending.deleted_posts += [deletion.id for deletion in batch.deletions if deletion.id is not None]
         pending.deleted_authors += [deletion.author for deletion in batch.deletions if deletion.author is not None]
 
-    def commit(self) -> list[NewName]:
+    def commit(self, state: dict[str, bytes | None], request: int | None) -> list[NewName]:
         """Store all that is pending, and give the reports that are news."""
-        self._pending.state, self._pending.post_hashes = self._detector.changes(), [*self._pending_digests]
-        news = self._kb.commit(self._pending)
-        self._pending, self._pending_digests, self.is_pending = Checkpoint(), set(), False
+        pending = self._pending
+        pending.state, pending.request, pending.mentions = state, request, np.concatenate(self._mentions)
+        news = self._kb.commit(pending)
+        self._begin()
         return news
 
-    def _found(self, report: Report) -> Found:
-        name = report.new_name
-        self._categories[fold(name.name)] = name.category
-        hours = [hour for hour in report.history["hours"][: min(name.count, DATED_POSTS)].tolist() if hour]
-        days = Counter((_day_of_hour(hour), name.category) for hour in hours)
-        # Only the latest posts before a report are remembered by day.
-        days[day_of(name.first_seen), name.category] += name.count - len(hours)
+    @cached_property
+    def _category_in_file(self) -> Array:
+        return np.array([*map(self._kb.categories.index, self._model.categories.keys)])
+
+    def _begin(self) -> None:
+        self._pending, self.is_pending, self.chars = Checkpoint(), False, 0
+        self._keys: set[int] = set()
+        self._mentions: list[Array] = []
+        self._witnesses: dict[int, Post] = {}
+
+    def _found(self, report: Report, serial: int, post: int) -> Found:
+        name, keys = report.new_name, self._model.categories.keys
         grounds = msgspec.structs.replace(report.grounds, kinds=[*map(storable, report.grounds.kinds)])
-        return Found(name, msgspec.msgpack.encode(grounds), dict(days))
+        senses = look_up_all(self._model.dictionaries, name_keys([name.name]))[0] if name.new_sense else ()
+        old_senses = [keys[sense] for sense in np.flatnonzero(senses).tolist()]
+        earlier = [witness for witness in report.history["serials"].tolist() if 0 < witness < serial]
+        return Found(name, msgspec.msgpack.encode(grounds), old_senses, earlier, int(post))
 
-    def _add_sightings(self, posts: Sequence[Post], step: Step) -> None:
-        rows = _one_for_each_post(step.sightings)
-        uses, favoured = step.sightings.take(rows), step.categories[rows].tolist()
-        places = uses[["text", "start", "end", "category", "cues"]].tolist()
-        names = [posts[text].text[start:end] for text, start, end, _, _ in places]
-        are_ordinary = self._are_ordinary(uses, names).tolist()
-        for name, place, is_ordinary, category in zip(names, places, are_ordinary, favoured, strict=True):
-            key = fold(name)
-            sighting = self._pending.sightings.get(key) or self._pending.sightings.setdefault(key, Sighting())
-            if is_ordinary:
-                sighting.ordinary_count += 1
-                continue
-            if category >= 0 and key not in self._decided and self._detector.feedback.trusts(self._keys[category]):
-                sighting.category = self._categories[key] = self._keys[category]
-            self._count(sighting, name, self._categories.get(key, OTHER), posts[place[0]], *place[1:])
-
-    def _count(
-        self, sighting: Sighting, name: str, usual: str, post: Post, start: int, end: int, category: int, its_cues: int
-    ) -> None:
-        sense = usual if category == NO_CATEGORY or self._keys[category] == OTHER else self._keys[category]
-        day = day_of(post.time), sense
-        sighting.days[day] = sighting.days.get(day, 0) + 1
-        if name not in sighting.variants:
-            sighting.variants.append(name)
-        if len(sighting.evidence) == FIRST_EVIDENCE + LATEST_EVIDENCE:
-            del sighting.evidence[FIRST_EVIDENCE]
-        sighting.evidence.append(evidence_of(post, start))
-        if its_cues & cues.GLOSSED and not sighting.reading:
-            sighting.reading, sighting.reading_source = reading_at(name, place_at(post.text, start, end)), "seen"
-
-    def _are_ordinary(self, uses: Array, names: Sequence[str]) -> Array:
-        """Where a string that could be plain Japanese stands with nothing to mark it as a name."""
-        is_marked = (uses["strength"] >= _SURE_MENTION) | (uses["cues"] & (cues.QUOTED | cues.HASHTAG) > 0)
-        is_marked |= (uses["flags"] & PROPOSED == 0) & (uses["category"] != NO_CATEGORY)
-        is_phrase = (uses["inner"] & (t.PARTICLE | t.PREDICATE) > 0) & (uses["inner"] & (t.RARE | t.LATIN) == 0)
-        return np.asarray(~is_marked & (is_phrase | self._model.is_ordinary(names)))
+    def _revise(self, posts: Sequence[Post], step: Step, feedback: Feedback) -> None:
+        keys, revisions = self._model.categories.keys, self._pending.revisions
+        rows = np.flatnonzero((step.categories >= 0) | (step.sightings["cues"] & cues.GLOSSED > 0))
+        places = step.sightings[["text", "start", "end", "cues"]][rows].tolist()
+        for (text, start, end, its_cues), category in zip(places, step.categories[rows].tolist(), strict=True):
+            name = posts[text].text[start:end]
+            revision = revisions.setdefault(fold(name), Revision())
+            if category >= 0 and feedback.trusts(keys[category]):
+                revision.category = keys[category]
+            if its_cues & cues.GLOSSED and not revision.reading:
+                revision.reading = reading_at(name, place_at(posts[text].text, start, end))
 
 
 def _lesson(decision: Decision) -> Lesson:
@@ -136,17 +145,3 @@ def _lesson(decision: Decision) -> Lesson:
     is_name = decision.status != "rejected" and fold(decision.name) == fold(decision.reported_name)
     grounds = msgspec.msgpack.decode(decision.features, type=Grounds)
     return Lesson(grounds, is_name, decision.reported_category, decision.category)
-
-
-def _one_for_each_post(uses: Array) -> Array:
-    """The rows to count: none inside a longer Latin name, and one where a post has both a new sense and an old."""
-    is_proposed = uses["flags"] & PROPOSED > 0
-    order = np.lexsort((~is_proposed, uses["key"], uses["text"]))
-    order = order[(is_proposed | (uses["cues"] & cues.GLUED == 0))[order]]
-    keys, texts = uses["key"][order], uses["text"][order]
-    is_first = np.append(True, (keys[1:] != keys[:-1]) | (texts[1:] != texts[:-1]))
-    return np.asarray(order[is_first[: len(order)]])
-
-
-def _day_of_hour(hour: int) -> date:
-    return day_of(datetime.fromtimestamp(hour * 3600, UTC))

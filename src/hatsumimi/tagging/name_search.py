@@ -15,7 +15,7 @@ from hatsumimi.text.spans import Spans
 
 _LONGEST_NAME = 256
 # A shorter name that ends inside a token is more likely a piece of another word.
-_SHORTEST_UNALIGNED = 4
+SHORTEST_UNALIGNED = 4
 
 
 class NameSearch(NamedTuple):
@@ -30,8 +30,14 @@ class NameSearch(NamedTuple):
     def texts_with_any(self, texts: Sequence[str]) -> list[int]:
         """Which texts hold a name anywhere. It does not tokenize, so it is fast."""
         chars, _, first_char = normalise(texts)
-        found = _search(self, chars, np.ones(len(chars) + 1, np.uint8), characters())
-        return list(np.unique(np.searchsorted(first_char, found[:, 0], side="right") - 1).tolist())
+        return list(np.unique(np.searchsorted(first_char, self.matches(chars)[0], side="right") - 1).tolist())
+
+    def matches(self, chars: Array) -> tuple[Array, Array, Array]:
+        """The start, end and key of every place in normalised text where a name stands, in others or in a word too."""
+        places, keys, count = _search_all(self, chars, characters().folded, len(chars) // 8)
+        if count > len(keys):
+            places, keys, _ = _search_all(self, chars, characters().folded, count)
+        return places[:count, 0], places[:count, 1], keys[:count]
 
     def spans(self, morphemes: Morphemes) -> Spans:
         """Leftmost, longest matches that do not cut a word."""
@@ -76,6 +82,30 @@ def _has(keys: Array, key: np.uint64) -> bool:
 
 
 @kernel
+def _search_all(search: NameSearch, chars: Array, folded: Array, room: int) -> tuple[Array, Array, int]:
+    """As many matches as there is room for, and their number."""
+    places, keys = np.empty((room, 2), np.int32), np.empty(room, np.uint64)
+    count = 0
+    for start in range(len(chars)):
+        if _is_ignored(chars[start], folded):
+            continue
+        key = EMPTY_KEY
+        for last in range(start, min(start + _LONGEST_NAME, len(chars))):
+            if chars[last] == NEWLINE:
+                break
+            if _is_ignored(chars[last], folded):
+                continue
+            key = extend_key(key, chars, last, last + 1, folded)
+            if not may_begin_name(search.prefixes, key):
+                break
+            if _has(search.keys, key):
+                if count < room:
+                    places[count, 0], places[count, 1], keys[count] = start, last + 1, key
+                count += 1
+    return places, keys, count
+
+
+@kernel
 def _search(search: NameSearch, chars: Array, is_boundary: Array, table: Characters) -> Array:
     found = np.empty((len(chars), 2), np.int32)
     count = start = 0
@@ -90,7 +120,7 @@ def _search(search: NameSearch, chars: Array, is_boundary: Array, table: Charact
                 key = extend_key(key, chars, end - 1, end, table.folded)
                 if not may_begin_name(search.prefixes, key):
                     break
-                is_long = end - start >= _SHORTEST_UNALIGNED
+                is_long = end - start >= SHORTEST_UNALIGNED
                 fits = (is_boundary[start] or is_long) and (
                     is_boundary[end] or (is_long and _may_cut(chars, end, table.script))
                 )

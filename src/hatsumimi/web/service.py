@@ -48,7 +48,7 @@ class Service:
             if self._closer:
                 self._closer.cancel()
             try:
-                return self._discoverer.feed(posts)
+                return self._discoverer.answer(posts)
             finally:
                 self.model.expire()
                 self._closer = Timer(LINGER_SECONDS, self.stop_discovering)

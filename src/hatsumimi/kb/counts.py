@@ -1,0 +1,148 @@
+"""What is derived from the posts' uses: each entry's counts, days, first sighting and evidence."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from msgspec.json import decode
+
+from hatsumimi.kb.database import meta, to_json
+from hatsumimi.kb.posts import State, time_from
+from hatsumimi.kb.records import ORDINARY, UNTYPED
+from hatsumimi.kb.trend import add_heat, day_number
+
+FIRST_EVIDENCE = LATEST_EVIDENCE = 5
+
+_ENTRIES_AT_A_TIME = 5000
+_OWNERS = "spellings CROSS JOIN entries own ON own.id = entry"
+# A boundary that was trimmed still vouches for the posts that can no longer be searched.
+_USES = f"""
+    WITH owners AS MATERIALIZED (
+        SELECT DISTINCT hash, entry, coalesce(merged_into, entry) AS head, retired FROM {{}} CROSS JOIN {_OWNERS}
+        WHERE {{}} AND (NOT retired OR instr(key, (SELECT key FROM spellings WHERE spelling = own.name))))
+    SELECT head, post, seconds, zone, weight, counted_before, state, entry, category
+    FROM owners CROSS JOIN uses USING (hash) CROSS JOIN posts ON id = post
+    WHERE post > ?1 AND (NOT retired OR state != {State.READABLE}) ORDER BY head, post"""
+_USES_OF_POSTS = _USES.format("(SELECT DISTINCT hash AS used FROM uses NOT INDEXED WHERE post > ?1)", "hash = used")
+_USES_OF_ENTRIES = _USES.format("(SELECT value FROM json_each(?2))", "entry = value")
+_GIVEN = "IN (SELECT value FROM json_each(?))"
+
+
+def add_posts(sql: sqlite3.Connection, after: int) -> None:
+    """Add the posts that arrived after one to their entries."""
+    _add(sql, sql.execute(_USES_OF_POSTS, (after,)))
+
+
+def recount(sql: sqlite3.Connection, entries: Collection[int]) -> None:
+    """Derive all afresh for some entries, with those that they are merged with."""
+    query = f"SELECT DISTINCT coalesce(merged_into, id) FROM entries WHERE id {_GIVEN}"
+    heads = [head for (head,) in sql.execute(query, (to_json(list(entries)),))]
+    for first in range(0, len(heads), _ENTRIES_AT_A_TIME):
+        some = to_json(heads[first : first + _ENTRIES_AT_A_TIME])
+        query = f"SELECT json_group_array(id) FROM entries WHERE id {_GIVEN} OR merged_into {_GIVEN}"
+        (members,) = sql.execute(query, (some, some)).fetchone()
+        sql.execute(f"DELETE FROM days WHERE entry {_GIVEN}", (members,))
+        sql.execute(
+            f"DELETE FROM evidence WHERE entry {_GIVEN} AND NOT (entry IN (SELECT entry FROM format_1_entries)"
+            " AND (SELECT counted_before FROM posts WHERE id = post))",
+            (members,),
+        )
+        sql.execute(
+            "UPDATE entries SET count = 0, ordinary_count = 0, heat = NULL, first_seen = NULL"
+            f" WHERE id {_GIVEN} AND count + ordinary_count",
+            (members,),
+        )
+        _start_from_format_1(sql, members)
+        _add(sql, sql.execute(_USES_OF_ENTRIES, (0, members)))
+
+
+def entries_in(sql: sqlite3.Connection, posts: Collection[int]) -> set[int]:
+    """The entries that count or show any of some posts."""
+    query = f"""SELECT entry FROM uses CROSS JOIN spellings USING (hash) WHERE post {_GIVEN}
+                UNION SELECT entry FROM evidence WHERE post {_GIVEN}"""
+    return {entry for (entry,) in sql.execute(query, [to_json(list(posts))] * 2)}
+
+
+class _Totals:
+    """What some posts add to one entry."""
+
+    def __init__(self) -> None:
+        self.days: Counter[tuple[int, str]] = Counter()
+        self.ordinary_count = 0
+        self.times: list[datetime] = []
+
+    def store(self, sql: sqlite3.Connection, head: int) -> None:
+        sql.executemany(
+            "INSERT INTO days VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            [(head, day, category, count) for (day, category), count in self.days.items()],
+        )
+        heat, first_seen = sql.execute("SELECT heat, first_seen FROM entries WHERE id = ?", (head,)).fetchone()
+        earliest = min([datetime.fromisoformat(first_seen), *self.times] if first_seen else self.times, default=None)
+        sql.execute(
+            "UPDATE entries SET count = count + ?, ordinary_count = ordinary_count + ?, heat = ?, first_seen = ?"
+            " WHERE id = ?",
+            (
+                self.days.total(),
+                self.ordinary_count,
+                add_heat(heat, [(day, count) for (day, _), count in self.days.items()]),
+                earliest and earliest.isoformat(),
+                head,
+            ),
+        )
+
+
+def _add(sql: sqlite3.Connection, uses: Iterable[Any]) -> None:
+    keys = [category["key"] for category in decode(meta(sql, "categories"))]
+    query = """SELECT old_senses, categories, EXISTS (SELECT 1 FROM entries own CROSS JOIN format_1_entries
+               ON entry = own.id WHERE own.id = ?1 OR own.merged_into = ?1) FROM entries WHERE id = ?1"""
+    for head, its_uses in groupby(uses, itemgetter(0)):
+        old_senses, categories, is_from_format_1 = sql.execute(query, (head,)).fetchone()
+        not_its_senses = {ORDINARY, *(keys.index(key) for key in set(decode(old_senses)) - set(decode(categories)))}
+        totals, evidence, first = _Totals(), defaultdict(list), None
+        for (post, seconds, zone, weight, counted_before, state), rows in groupby(its_uses, itemgetter(*range(1, 7))):
+            if counted_before and is_from_format_1:
+                continue
+            senses = [(category, entry) for *_, entry, category in rows if category not in not_its_senses]
+            if not senses:
+                totals.ordinary_count += weight
+                continue
+            sense = max(senses)[0]
+            totals.days[day_number(seconds), "" if sense == UNTYPED else keys[sense]] += weight
+            if zone is not None and (first is None or seconds < first[0]):
+                first = seconds, zone
+            for _, entry in senses if state == State.READABLE else ():
+                evidence[entry].append((seconds, post))
+        if first and (time := time_from(*first)):
+            totals.times.append(time)
+        totals.store(sql, head)
+        for entry, posts in evidence.items():
+            _add_evidence(sql, entry, posts)
+
+
+def _add_evidence(sql: sqlite3.Connection, entry: int, posts: Iterable[tuple[float, int]]) -> None:
+    old = set(sql.execute("SELECT seconds, post FROM evidence CROSS JOIN posts ON id = post WHERE entry = ?", (entry,)))
+    new = set(first_and_latest(sorted(old.union(posts))))
+    sql.executemany("DELETE FROM evidence WHERE entry = ? AND post = ?", [(entry, post) for _, post in old - new])
+    sql.executemany("INSERT INTO evidence VALUES (?, ?)", [(entry, post) for _, post in new - old])
+
+
+def first_and_latest(posts: list[Any]) -> list[Any]:
+    return posts[:FIRST_EVIDENCE] + posts[FIRST_EVIDENCE:][-LATEST_EVIDENCE:]
+
+
+def _start_from_format_1(sql: sqlite3.Connection, members: str) -> None:
+    totals: dict[int, _Totals] = defaultdict(_Totals)
+    of_members = f"CROSS JOIN entries ON id = entry WHERE entry {_GIVEN}"
+    query = f"SELECT coalesce(merged_into, id), day, category, old.count FROM format_1_days old {of_members}"
+    for head, day, category, count in sql.execute(query, (members,)):
+        totals[head].days[day, category] += count
+    query = "SELECT coalesce(merged_into, id), id, old.first_seen, old.ordinary_count FROM format_1_entries old"
+    for head, entry, first_seen, ordinary_count in sql.execute(f"{query} {of_members}", (members,)):
+        totals[head].ordinary_count += ordinary_count * (entry == head)
+        totals[head].times += [datetime.fromisoformat(first_seen)] if first_seen else []
+    for head, total in totals.items():
+        total.store(sql, head)

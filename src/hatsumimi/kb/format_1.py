@@ -1,0 +1,119 @@
+"""Bringing a file of format 1, which kept totals and no posts, up to the present format."""
+
+import re
+import sqlite3
+import time
+from datetime import datetime
+
+import msgspec
+
+from hatsumimi.kb import counts, detector_state, posts
+from hatsumimi.kb.database import schema, set_meta
+from hatsumimi.records import Post
+from hatsumimi.sources import load_json, without_secrets
+from hatsumimi.text.fold import fold
+
+_EVIDENCE_CHARS = 1000
+# In a saved piece of the candidates, a row is a slot and a candidate, whose hours of posts are no longer kept.
+_CANDIDATE_ROW = re.compile(rb"(.{200}).{32}(.{148})", re.DOTALL)
+_ENTRY_COLUMNS = (
+    "id, name, categories, categories_given, status, score, reading, reading_source, hypernym, full_form, new_sense,"
+    " reasons, first_seen, detected_at, entered, listed_day, merged_into, count, heat, ordinary_count"
+)
+_COPY = f"""
+    REPLACE INTO meta SELECT * FROM old_meta;
+    INSERT INTO entries ({_ENTRY_COLUMNS}) SELECT {_ENTRY_COLUMNS} FROM old_entries;
+    DELETE FROM sqlite_sequence WHERE name IN ('entries', 'journal');
+    INSERT INTO sqlite_sequence SELECT substr(name, 5), seq FROM sqlite_sequence WHERE name LIKE 'old%';
+    INSERT INTO reports SELECT * FROM old_reports;
+    INSERT INTO spellings (spelling, key, entry, retired) SELECT spelling, fold(spelling), entry, retired
+        FROM old_spellings;
+    INSERT INTO journal SELECT * FROM old_journal;
+    INSERT INTO titles SELECT * FROM old_titles;
+    INSERT INTO format_1_entries SELECT id, first_seen, ordinary_count FROM old_entries
+        WHERE count + ordinary_count OR first_seen IS NOT NULL;
+    INSERT INTO format_1_days SELECT * FROM old_days;
+    INSERT INTO format_1_wordings SELECT hash FROM old_counted_posts;
+    INSERT OR IGNORE INTO positions SELECT without_secrets(source), position FROM old_positions
+        WHERE source LIKE 'jetstream:%';
+"""
+
+
+def migrate(sql: sqlite3.Connection) -> None:
+    """Begins a transaction, and leaves it for the caller to commit. Foreign keys must be off."""
+    objects = sql.execute("SELECT type, name FROM sqlite_schema WHERE sql IS NOT NULL AND name NOT LIKE 'sqlite%'")
+    named = [(kind, name) for kind, name in objects.fetchall() if _is_ours(kind, name)]
+    tables = [name for kind, name in named if kind == "table"]
+    set_aside = [f"DROP INDEX {name};" for kind, name in named if kind == "index"]
+    set_aside += [f"ALTER TABLE {name} RENAME TO old_{name};" for name in tables]
+    sql.create_function("fold", 1, fold)
+    sql.create_function("without_secrets", 1, without_secrets)
+    sql.executescript(f"BEGIN IMMEDIATE; {''.join(set_aside)} {schema()} {_COPY}")
+
+    stored: dict[int, int] = {}
+    _move_detector(sql, stored)
+    _move_evidence(sql, stored)
+    counts.recount(sql, [entry for (entry,) in sql.execute("SELECT entry FROM format_1_entries")])
+    for name in tables:
+        sql.execute(f"DROP TABLE old_{name}")
+    # The old pages may hold stray copies of text and of feeds' keys.
+    set_meta(sql, residue=1)
+
+
+def _is_ours(kind: str, name: str) -> bool:
+    """A user may have added tables of their own."""
+    tables = [
+        "meta",
+        "entries",
+        "reports",
+        "spellings",
+        "days",
+        "evidence",
+        "journal",
+        "detector",
+        "positions",
+        "counted_posts",
+        "titles",
+    ]
+    return (name if kind == "table" else name.partition("_by_")[0]) in tables
+
+
+def _move_detector(sql: sqlite3.Connection, stored: dict[int, int]) -> None:
+    for key, data in sql.execute("SELECT key, state FROM old_detector"):
+        if key.startswith("posts/"):
+            for serial, fields in load_json(data):
+                post = _store(sql, msgspec.convert(fields, Post), time.time(), stored)
+                sql.execute("UPDATE posts SET serial = ? WHERE id = ?", (serial, post))
+            continue
+        if key.startswith("candidates/"):
+            data = _CANDIDATE_ROW.sub(rb"\1\2", data)
+        elif key == "progress":
+            progress = msgspec.json.decode(data, type=dict)
+            latest = progress["latest"] if progress["latest"] < time.time() + 86_400 * 7 else time.time()
+            set_meta(sql, format_1_until=latest)
+            data = msgspec.json.encode(progress | {"version": 2, "latest": latest})
+        detector_state.save(sql, {key: data})
+
+
+def _move_evidence(sql: sqlite3.Connection, stored: dict[int, int]) -> None:
+    for entry, id, when, text, author, url, entered in sql.execute(
+        "SELECT entry, post, time, text, author, url, entered FROM old_evidence e"
+        " CROSS JOIN old_entries ON old_entries.id = entry ORDER BY e.id"
+    ):
+        given = Post(text, msgspec.json.decode(id), when and datetime.fromisoformat(when), author, url)
+        is_new = posts.key_of(given) not in stored
+        post = _store(sql, given, entered, stored)
+        if is_new and len(text) == _EVIDENCE_CHARS:  # Cut from a post that may be read again whole.
+            sql.execute("UPDATE posts SET weight = 0 WHERE id = ?", (post,))
+        sql.execute("INSERT OR IGNORE INTO evidence VALUES (?, ?)", (entry, post))
+
+
+def _store(sql: sqlite3.Connection, post: Post, read_at: float, stored: dict[int, int]) -> int:
+    key = posts.key_of(post)
+    if key not in stored:
+        post.id = without_secrets(post.id) if isinstance(post.id, str) else post.id
+        post.url = post.url and without_secrets(post.url)
+        (stored[key],) = posts.insert(sql, [post], [key], discovered=True)
+        query = "UPDATE posts SET counted_before = 1, seconds = iif(zone IS NULL, ?, seconds) WHERE id = ?"
+        sql.execute(query, (read_at, stored[key]))
+    return stored[key]

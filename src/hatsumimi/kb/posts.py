@@ -1,0 +1,118 @@
+"""Storing each post once, and reading posts back."""
+
+import sqlite3
+import time
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime, timedelta, timezone
+from enum import IntEnum
+from hashlib import blake2b
+from typing import Any
+
+from msgspec.json import decode, encode
+
+from hatsumimi.kb.database import meta, set_meta, to_json
+from hatsumimi.kb.spellings import storable
+from hatsumimi.records import Post
+
+POST_COLUMNS = "texts.text, texts.id, seconds, zone, texts.author, texts.url"
+"""For `post_from`, from `posts` joined with `texts`."""
+ROW_BYTES = "length(CAST(text AS BLOB))"
+
+_HASH_BITS, _DAY_BITS = 51, 12
+_PAGE_POSTS, _PAGE_BYTES = 5000, 1 << 20
+
+
+class State(IntEnum):
+    READABLE = 0
+    ERASED = 1
+    """Its row of `texts` is overwritten."""
+    EXPIRED = 2
+    """Its row of `texts` is gone."""
+    FOLDED = 3
+    """It stands for all the expired posts of its day with the same uses."""
+
+
+def key_of(post: Post) -> int:
+    """What a post is: its second, its author and its text, however that is spaced. Without a time, the last two."""
+    second = "" if post.time is None else int(post.time.timestamp() // 1)
+    facts = f"{second}\0{post.author or ''}\0{' '.join(post.text.split())}"
+    number = int.from_bytes(blake2b(facts.encode("utf-8", "surrogatepass"), digest_size=8).digest())
+    if isinstance(second, str):
+        return ~(number >> 1)
+    # The day leads, so that a night's keys fall on a few pages however many are stored.
+    return (second // 86_400 % (1 << _DAY_BITS)) << _HASH_BITS | number >> (64 - _HASH_BITS)
+
+
+def stored_keys(sql: sqlite3.Connection, keys: Sequence[int]) -> dict[int, int | None]:
+    """Those of the keys that are stored, each with its post if discovery has yet to read that."""
+    query = "SELECT k.key, undiscovered FROM json_each(?) CROSS JOIN post_keys k ON k.key = value"
+    return dict(sql.execute(query, (to_json(keys),)).fetchall())
+
+
+def insert(sql: sqlite3.Connection, posts: Sequence[Post], keys: Sequence[int], *, discovered: bool) -> range:
+    """Store posts that are not stored yet, and give their ids."""
+    first, now = meta(sql, "posts") + 1, time.time()
+    ids = range(first, first + len(posts))
+    sql.executemany(
+        "INSERT INTO post_keys VALUES (?, ?)", sorted(zip(keys, [None] * len(ids) if discovered else ids, strict=True))
+    )
+    sql.executemany(
+        "INSERT INTO posts (id, seconds, zone) VALUES (?, ?, ?)",
+        (
+            (id, post.time.timestamp(), (post.time.utcoffset() or timedelta()).total_seconds())
+            if post.time
+            else (id, now, None)
+            for id, post in zip(ids, posts, strict=True)
+        ),
+    )
+    sql.executemany(
+        "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
+        (
+            (id, storable(p.text), _storable_id(p.id), p.author and storable(p.author), p.url and storable(str(p.url)))
+            for id, p in zip(ids, posts, strict=True)
+        ),
+    )
+    added = sql.execute(f"SELECT total({ROW_BYTES}) FROM texts WHERE post >= ?", (first,)).fetchone()[0]
+    set_meta(sql, posts=ids.stop - 1, text_bytes=meta(sql, "text_bytes") + int(added))
+    return ids
+
+
+def by_id(sql: sqlite3.Connection, ids: Collection[int]) -> dict[int, Post]:
+    """Those whose text is there."""
+    rows = sql.execute(
+        f"SELECT post, {POST_COLUMNS} FROM json_each(?) CROSS JOIN posts ON posts.id = value"
+        f" CROSS JOIN texts ON post = posts.id WHERE state = {State.READABLE}",
+        (to_json(list(ids)),),
+    )
+    return {id: post_from(*columns) for id, *columns in rows}
+
+
+def by_serial(sql: sqlite3.Connection, serial: int) -> Post | None:
+    query = f"SELECT {POST_COLUMNS} FROM posts CROSS JOIN texts ON post = posts.id WHERE serial = ?"
+    row = sql.execute(query, (serial,)).fetchone()
+    return row and post_from(*row)
+
+
+def pages_of_text(sql: sqlite3.Connection, after: int = 0) -> Iterator[tuple[Sequence[int], Sequence[str]]]:
+    """The ids and texts of the readable posts that arrived after one, about a megabyte at a time."""
+    query, limit = "SELECT post, text FROM texts WHERE post > ? AND typeof(text) = 'text' ORDER BY post LIMIT ?", 50
+    while rows := sql.execute(query, (after, limit)).fetchall():
+        ids, texts = zip(*rows, strict=True)
+        yield ids, texts
+        after, limit = ids[-1], max(1, min(_PAGE_POSTS, len(ids) * _PAGE_BYTES // (3 * sum(map(len, texts)) + 1)))
+
+
+def post_from(text: str, id: Any, seconds: float, zone: int | None, author: str | None, url: str | None) -> Post:
+    return Post(text, decode(id) if isinstance(id, bytes) else id, time_from(seconds, zone), author, url)
+
+
+def time_from(seconds: float, zone: int | None) -> datetime | None:
+    if zone is None:
+        return None
+    return datetime.fromtimestamp(0, timezone(timedelta(seconds=zone))) + timedelta(seconds=seconds)
+
+
+def _storable_id(id: object) -> object:
+    if isinstance(id, str):
+        return storable(id)
+    return id if id is None or (type(id) is int and abs(id) < 2**63) else encode(id, enc_hook=str)

@@ -1,0 +1,97 @@
+"""Keeping `uses` whole: new posts are searched for every spelling, and all posts for a new spelling."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from functools import partial
+from random import getrandbits
+
+import numpy as np
+
+from hatsumimi.kb import counts, posts
+from hatsumimi.kb.database import bump, meta, set_meta, to_json
+from hatsumimi.kb.matching import Matcher, are_plain, hashes_of
+from hatsumimi.kb.records import ORDINARY
+from hatsumimi.kb.spellings import checked_name, is_a_name
+from hatsumimi.records import Post
+from hatsumimi.text.native import Array
+
+_NAMES_AT_A_TIME = 100_000
+
+
+def store_mentions(sql: sqlite3.Connection, ids: Sequence[int], given: Sequence[Post], mentions: Array) -> None:
+    """From rows of (index among the posts, start, end, category, score in thousandths)."""
+    names = [given[post].text[start:end] for post, start, end in mentions[:, :3].tolist()]
+    rows = np.column_stack([np.asarray(ids, np.int64)[mentions[:, 0]], mentions[:, 1:], hashes_of(names)])
+    query = "INSERT OR IGNORE INTO mentions (post, start, stop, category, score, hash) VALUES (?, ?, ?, ?, ?, ?)"
+    sql.executemany(query, zip(*rows.T.tolist(), strict=True))
+
+
+class Searcher:
+    """Remembers its matcher for as long as the file's spellings stay the same."""
+
+    def __init__(self) -> None:
+        self._version: int | None = None
+        self._matcher: Matcher | None = None
+
+    def count_posts(self, sql: sqlite3.Connection, after: int) -> None:
+        """Count the posts that arrived after one."""
+        if self._version != (version := meta(sql, "search")):
+            rows = sql.execute("SELECT spelling, is_plain FROM spellings WHERE hash IS NOT NULL GROUP BY hash")
+            columns = list(zip(*rows, strict=True))
+            self._version, self._matcher = version, Matcher(*columns) if columns else None
+        if self._matcher:
+            _search(sql, self._matcher, after)
+            counts.add_posts(sql, after)
+
+
+def count_new_spellings(sql: sqlite3.Connection) -> None:
+    """Give each spelling that has not been searched for its whole history."""
+    new = sql.execute("SELECT spelling, entry FROM spellings WHERE hash IS NULL").fetchall()
+    if not new or not meta(sql, "posts"):
+        return
+    names, is_plain = [name for name, _ in new], []
+    for first in range(0, len(names), _NAMES_AT_A_TIME):
+        some = names[first : first + _NAMES_AT_A_TIME]
+        hashes, plain = hashes_of(some).tolist(), are_plain(some).tolist()
+        rows = zip(hashes, plain, some, strict=True)
+        sql.executemany("UPDATE spellings SET hash = ?, is_plain = ? WHERE spelling = ?", rows)
+        is_plain += plain
+    # Random, so that a version that was rolled back never comes again.
+    set_meta(sql, search=getrandbits(63))
+    _search(sql, Matcher(names, is_plain), after=0)
+    counts.recount(sql, {entry for _, entry in new})
+
+
+def posts_holding(sql: sqlite3.Connection, names: Sequence[str]) -> Iterator[int]:
+    """The readable posts in which any of the strings stands, as a name or not."""
+    matcher = Matcher(names, [False] * len(names))
+    for ids, texts in posts.pages_of_text(sql):
+        yield from (ids[text] for text in matcher.texts_with_any(texts))
+
+
+def _search(sql: sqlite3.Connection, matcher: Matcher, after: int) -> None:
+    written: set[tuple[str, int]] = set()
+    for ids, texts in posts.pages_of_text(sql, after):
+        uses = matcher.uses(texts, partial(_mentions_in, sql, np.array(ids)))
+        text, start, end, hashes, category = (column.tolist() for column in uses)
+        rows = zip([ids[index] for index in text], hashes, category, strict=True)
+        sql.executemany("INSERT OR IGNORE INTO uses VALUES (?, ?, ?)", rows)
+        places = zip(text, start, end, hashes, category, strict=True)
+        written |= {(texts[index][first:stop], hash) for index, first, stop, hash, kind in places if kind != ORDINARY}
+    variants = sql.executemany(
+        "INSERT OR IGNORE INTO spellings SELECT ?1, key, entry, 0, hash, is_plain FROM spellings"
+        " WHERE hash = ?2 AND NOT retired LIMIT 1",
+        sorted((checked_name(spelling), hash) for spelling, hash in written if is_a_name(spelling)),
+    )
+    if variants.rowcount > 0:
+        bump(sql, "names")
+
+
+def _mentions_in(sql: sqlite3.Connection, ids: Array, texts: Array) -> Array:
+    rows = sql.execute(
+        "SELECT post, start, stop, hash, category FROM json_each(?) CROSS JOIN mentions ON post = value",
+        (to_json(ids[texts].tolist()),),
+    ).fetchall()
+    mentions = np.array(rows, np.int64).reshape(-1, 5)
+    mentions[:, 0] = np.searchsorted(ids, mentions[:, 0])
+    return mentions[np.lexsort((mentions[:, 1], mentions[:, 0]))]
