@@ -26,7 +26,7 @@ import spacy
 
 import hatsumimi
 from hatsumimi.kb import Checkpoint, Found, KnowledgeBase
-from hatsumimi.records import Evidence, NewName
+from hatsumimi.records import NewName, Post
 from hatsumimi.sources import read_posts
 
 ENTRIES = 100_000
@@ -114,18 +114,16 @@ def compare_spacy(texts: Sequence[str], rounds: int) -> None:
 
 def fill(db: Path, texts: Sequence[str]) -> None:
     """Made-up names, each with three days of posts within a year."""
-    draw, found = random.Random(1), []
+    draw, found, posts = random.Random(1), [], []
     with KnowledgeBase.open(db, create=True) as kb:
         keys = kb.categories.keys
         for _ in range(ENTRIES):
             name, category = "".join(draw.choices(KANA, k=7)), draw.choice(keys)
             time = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(365 * draw.random())
-            evidence = [Evidence(name, time, name + draw.choice(texts))]
-            fields = {"first_seen": time, "detected_at": time, "new_sense": False, "evidence": evidence}
-            days = {(time.date() + timedelta(day), category): draw.randint(1, 9) for day in range(3)}
-            report = NewName(name=name, category=category, score=draw.random(), count=sum(days.values()), **fields)
-            found.append(Found(report, days=days))
-        kb.commit(Checkpoint(found=found))
+            posts += [Post(f"「{name}」{draw.choice(texts)}", name, time + timedelta(day)) for day in range(3)]
+            fields = {"first_seen": time, "detected_at": time, "new_sense": False, "evidence": []}
+            found.append(Found(NewName(name=name, category=category, score=draw.random(), count=3, **fields)))
+        kb.commit(Checkpoint(posts=posts, found=found))
 
 
 def time_review(call: Call, rounds: int) -> None:

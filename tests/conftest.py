@@ -5,6 +5,8 @@ import os
 import pytest
 
 from hatsumimi.cli import main
+from hatsumimi.kb import Checkpoint
+from hatsumimi.records import Post
 
 
 def _fail_if_skipped(report):
@@ -34,3 +36,19 @@ def run(capsys):
         return ended.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def checkpoint_of():
+    """Reports with the posts behind them: their evidence, repeated by other authors to make up each one's count."""
+
+    def checkpoint_of(*found, **more):
+        posts = []
+        for report in (each.report for each in found):
+            shown = [Post(post.text, post.id, post.time, post.author, post.url) for post in report.evidence]
+            text = shown[0].text if shown else f"「{report.name}」"
+            posts += shown
+            posts += [Post(text, n, report.detected_at, f"user{n}") for n in range(len(shown), report.count)]
+        return Checkpoint(posts=posts, found=list(found), **more)
+
+    return checkpoint_of

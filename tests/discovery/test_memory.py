@@ -22,19 +22,23 @@ def test_a_journal_restores_its_rows_and_stays_short(monkeypatch):
 
 
 def test_the_log_forgets_its_oldest_posts_and_obeys_deletions(monkeypatch):
-    monkeypatch.setattr(post_log, "_PAGE", 10)
     monkeypatch.setattr(post_log, "_BUDGET_CHARS", 10_000)
-    log = post_log.PostLog({})
+    log = post_log.PostLog()
     log.delete([Deletion(id="nothing")])
     for serial in range(1, 100):
         log.add(serial, Post("\ud800" * 250, serial, author=f"user{serial % 3}"))
     log.delete([Deletion(id="98"), Deletion(author="user0")])
-    restored = post_log.PostLog({key: data for key, data in log.changes().items() if data})
-    kept = [serial for serial in range(100) if restored.get(serial)]
-    assert kept == [serial for serial in range(80, 98) if serial % 3]
-    assert restored.get(97) == log.get(97)
+    assert [serial for serial in range(100) if log.get(serial)] == [serial for serial in range(80, 98) if serial % 3]
 
 
-def test_recent_texts_are_remembered_and_old_ones_forgotten(monkeypatch):
-    monkeypatch.setattr(copies, "_REMEMBERED", 3)
-    assert copies.RecentTexts().first_sight([1, 2, 1, 3, 4, 5, 6, 6, 1]) == [1, 1, 0, 1, 1, 1, 1, 0, 1]
+def test_recent_texts_are_remembered_across_runs_and_old_ones_forgotten(monkeypatch):
+    monkeypatch.setattr(copies, "_PIECE", 2)
+    monkeypatch.setattr(copies, "_PIECES", 3)
+    digests, expected = [1, 2, 1, 3, 4, 5, 1, 6, 6, 3, 1], [1, 1, 0, 1, 1, 1, 0, 1, 0, 0, 1]
+    assert copies.RecentTexts().first_sight(digests) == expected
+    saved = {}
+    for digest, is_first in zip(digests, expected, strict=True):
+        recent = copies.RecentTexts(saved)
+        assert recent.first_sight([digest]) == [is_first]
+        saved = {key: data for key, data in (saved | recent.changes()).items() if data is not None}
+        assert len(saved) <= 3

@@ -41,15 +41,15 @@ def reports_of(request):
     judge.limits = judge.limits._replace(candidates=8, seedlings=16)
 
     def reports_of(batches, restart=False):
-        saved, seen_texts, reports = {}, RecentTexts(), []
-        detector = Detector(model, judge, chosen, saved)
+        saved, seen_texts, log, reports = {}, RecentTexts(), post_log.PostLog(), []
+        detector = Detector(model, judge, chosen, saved, log)
         for posts in batches:
             strings = [post.text for post in posts]
             seen = observer(strings)
             reports += detector.step(posts, seen, are_fresh(strings, seen.digests, seen_texts.first_sight)[0]).reports
             if restart:
                 saved = {key: data for key, data in (saved | detector.changes()).items() if data is not None}
-                detector = Detector(model, judge, chosen, saved)
+                detector = Detector(model, judge, chosen, saved, log)
                 detector.know(np.array([r.history["key"] for r in reports], np.uint64), np.zeros(0, np.uint64))
         return [report.new_name for report in reports]
 
@@ -59,7 +59,6 @@ def reports_of(request):
 @settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(strings=st.lists(texts, min_size=12, max_size=40), cuts=st.lists(st.integers(0, 40), max_size=5))
 def test_any_batching_and_any_prefix_agree(reports_of, monkeypatch, strings, cuts):
-    monkeypatch.setattr(post_log, "_PAGE", 2)
     monkeypatch.setattr(post_log, "_BUDGET_CHARS", 2000)
     posts = [Post(text, number) for number, text in enumerate(strings)]
     whole, edges = reports_of([posts]), [0, *sorted(cuts), len(posts)]

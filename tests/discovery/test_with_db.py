@@ -79,7 +79,7 @@ def test_decisions_and_titles_take_effect_during_a_run(db):
         kb.set_status(["ゼニログ"], "rejected")
         kb.import_titles(["ソラクジラ戦記"], date(2026, 4, 1))
         assert not discoverer.feed([f"ついに{ANNOUNCEMENT}した。", "新作ゲーム「ソラクジラ戦記」を発売"])
-        assert (kb.entry("ゼニログ").status, kb.entry("ゼニログ").count) == ("rejected", 1)
+        assert (kb.entry("ゼニログ").status, kb.entry("ゼニログ").count) == ("rejected", 2)
     assert not feed(db, f"本日、{ANNOUNCEMENT}しました。")
 
 
@@ -92,7 +92,7 @@ def test_a_second_run_on_one_file_is_refused_and_so_is_another_method(db):
         hatsumimi.Discoverer(db=db, method="paper")
 
 
-@pytest.mark.parametrize("key", ["progress", "candidates/0", "posts/0", "began"])
+@pytest.mark.parametrize("key", ["progress", "candidates/0", "wordings/0", "began"])
 def test_damaged_state_is_one_clear_line(db, key):
     feed(db, ANNOUNCEMENT)
     with KnowledgeBase.open(db) as kb:

@@ -52,10 +52,10 @@ def test_a_knowledge_base_that_was_cut_short(command, posts, db, run):
         ("UPDATE entries SET name = CAST(x'e382ff' AS TEXT)", ["kb", "list"]),
         ("UPDATE entries SET categories = '[\"prod'", ["kb", "list"]),
         ("UPDATE entries SET categories = '[\"prod'", ["tag", "POSTS"]),
-        ("UPDATE evidence SET text = CAST(x'ff' AS TEXT)", ["kb", "show", "ゼニログ"]),
+        ("UPDATE texts SET text = CAST(x'ff' AS TEXT)", ["kb", "show", "ゼニログ"]),
         ("UPDATE meta SET value = '[{' WHERE key = 'categories'", ["export", "mecab"]),
         ("DELETE FROM meta", ["export", "mecab"]),
-        ("UPDATE positions SET position = '{'", ["discover", "POSTS"]),
+        ("REPLACE INTO positions VALUES ('feed', '{')", ["discover", "POSTS"]),
         ("UPDATE detector SET state = x'00'", ["discover", "POSTS"]),
     ],
 )

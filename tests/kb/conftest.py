@@ -2,8 +2,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from hatsumimi.kb import Checkpoint, Found, KnowledgeBase
-from hatsumimi.records import Evidence, NewName
+from hatsumimi.kb import Found, KnowledgeBase
+from hatsumimi.records import Evidence, NewName, Post
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def found():
 
 
 @pytest.fixture
-def filled(kb, found):
+def filled(kb, found, checkpoint_of):
     reports = [
         found("ゼニログ", day=1, count=40, score=0.7, variants=["ｾﾞﾆﾛｸﾞ"]),
         found(
@@ -36,5 +36,26 @@ def filled(kb, found):
         ),
         found("Zenilog", day=20, count=5, score=0.8),
     ]
-    kb.commit(Checkpoint(found=reports))
+    kb.commit(checkpoint_of(*reports))
     return kb
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "names.db"
+
+
+@pytest.fixture(scope="session")
+def post():
+    """A post on a day of April 2026, at noon in Japan."""
+
+    def make(text, day=1, author=None, id=None):
+        return Post(text, id, datetime.fromisoformat("2026-04-01T12:00+09:00") + timedelta(day - 1), author)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def on_disk():
+    """Every byte of a knowledge base's files."""
+    return lambda db: b"".join(file.read_bytes() for file in db.parent.glob(f"{db.name}*") if file.stat().st_size)

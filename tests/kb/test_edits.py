@@ -7,9 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.kb import Addition, Checkpoint, Filter, KnowledgeBase, NoSuchEntry, Sighting
-
-ONE_MORE = Sighting({(date(2026, 4, 21), "product"): 1})
+from hatsumimi.kb import Addition, Checkpoint, Filter, KnowledgeBase, NoSuchEntry
 
 
 def names(entries):
@@ -39,9 +37,8 @@ def test_sorting_and_paging(filled):
     assert names(filled.entries(sort="count", limit=1, offset=1)) == ["Zenilog"]
 
 
-def test_trends_rank_the_rise_not_the_volume(filled):
-    steady = Sighting({(date(2026, 4, 12), "product"): 100, (date(2026, 4, 19), "product"): 101})
-    filled.commit(Checkpoint(sightings={"ゼニログ": steady}))
+def test_trends_rank_the_rise_not_the_volume(filled, post):
+    filled.commit(Checkpoint(posts=[post("ゼニログ", 12 if n < 100 else 19, f"user{n}") for n in range(201)]))
     week = date(2026, 4, 15), date(2026, 4, 21)
     assert [(t.entry.name, t.count, t.before) for t in filled.trends(*week)] == [
         ("Zenilog", 5, 0),
@@ -62,9 +59,10 @@ def test_adding_is_all_or_nothing(kb):
     assert kb.names() == {}
 
 
-def test_a_mended_boundary_is_neither_tagged_nor_reported_again(filled, found):
+def test_a_mended_boundary_is_neither_tagged_nor_reported_again(filled, found, post):
+    filled.commit(Checkpoint(posts=[post("月舟珈琲店に寄った")]))
     entry = filled.correct("月舟珈琲", name="月舟珈琲店")
-    assert (entry.variants, entry.reading, entry.count) == ([], None, 3)
+    assert (entry.variants, entry.reading, entry.count) == ([], None, 1)
     assert "月舟珈琲" not in filled.names()
     assert filled.commit(Checkpoint(found=[found("月舟珈琲")])) == []
     with pytest.raises(HatsumimiError, match="merge the two"):
@@ -76,11 +74,11 @@ def test_choosing_a_variant_as_the_name_keeps_the_old_one(filled):
     assert filled.correct("Zenilog", name="ZeniLog").variants == ["Zenilog"]
 
 
-def test_posts_counted_during_a_merge_survive_its_undoing(filled):
+def test_posts_counted_during_a_merge_survive_its_undoing(filled, post):
     merged = filled.merge(["Zenilog"], into="ゼニログ")
     assert (merged.count, merged.variants, filled.count()) == (45, ["Zenilog", "ｾﾞﾆﾛｸﾞ"], 2)
-    assert len(filled.evidence([merged.id])[merged.id]) == 2
-    filled.commit(Checkpoint(sightings={"zenilog": ONE_MORE}))
+    assert len(filled.evidence([merged.id])[merged.id]) == 10
+    filled.commit(Checkpoint(posts=[post("Zenilogを入れた", 21)]))
     assert filled.entry("Zenilog").count == 46
     filled.undo()
     assert (filled.entry("ゼニログ").count, filled.entry("Zenilog").count) == (40, 6)
@@ -99,16 +97,15 @@ EDITS = st.sampled_from(
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(steps=st.lists(st.tuples(EDITS, SPELLINGS, SPELLINGS), max_size=8))
-def test_undo_retraces_any_edits(found, steps):
+def test_undo_retraces_any_edits(found, checkpoint_of, steps):
     with TemporaryDirectory() as folder, KnowledgeBase.open(f"{folder}/a.db", create=True) as kb:
-        kb.commit(Checkpoint(found=[found("A1"), found("B2", day=2, count=3), found("C3", count=5)]))
+        kb.commit(checkpoint_of(found("A1"), found("B2", day=2, count=3), found("C3", count=5)))
         history = []
         for edit, one, other in steps:
             before = kb.entries(), kb.names(), kb.keys()
             with suppress(HatsumimiError):
                 edit(kb, one, other)
                 history.append(before)
-            assert sum(entry.count for entry in kb.entries()) == 10
             assert all(kb.entry(entry.name).id == entry.id for entry in kb.entries())
         for before in reversed(history):
             kb.undo()

@@ -1,3 +1,4 @@
+import random
 import sqlite3
 import subprocess
 import sys
@@ -31,7 +32,7 @@ def run_sql(path, script):
 
 def make_newer(path):
     KnowledgeBase.open(path, create=True).close()
-    run_sql(path, "PRAGMA user_version = 2")
+    run_sql(path, "PRAGMA user_version = 3")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_damaged_file_says_what_to_do(filled):
 def test_a_full_disk_loses_nothing(filled, found):
     with filled._database.reading() as sql:
         sql.execute("PRAGMA max_page_count = 50")
-    checkpoint = Checkpoint(found=[found("星環堂")], state={"big": bytes(10**6)})
+    checkpoint = Checkpoint(found=[found("星環堂")], state={"big": random.randbytes(10**6)})
     with pytest.raises(HatsumimiError, match="disk is full"):
         filled.commit(checkpoint)
     with KnowledgeBase.open(filled.path) as kb:

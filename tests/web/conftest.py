@@ -4,9 +4,10 @@ from datetime import datetime, timedelta
 from threading import Thread
 
 import httpx2
+import numpy as np
 import pytest
 
-from hatsumimi.kb import Checkpoint, Found, KnowledgeBase
+from hatsumimi.kb import Found, KnowledgeBase
 from hatsumimi.records import Evidence, NewName
 
 pytest.importorskip("fastapi", reason="needs the web extra")
@@ -33,13 +34,12 @@ def report(name, category, days_ago, text, url=None, count=3):
             new_sense=False,
             evidence=[Evidence(name, time, text, url=url)],
             reasons=["announced"],
-        ),
-        days={(time.date(), category): count - 1, (time.date(), "artwork"): 1},
+        )
     )
 
 
 @pytest.fixture(scope="session")
-def template(tmp_path_factory):
+def template(tmp_path_factory, checkpoint_of):
     """Newest first, the entries have the ids 1, 2, 3…"""
     path = tmp_path_factory.mktemp("template") / "names.db"
     reports = [
@@ -52,7 +52,15 @@ def template(tmp_path_factory):
         *(report(f"ミナモ{n}号", "vehicle", 10 + n, f"新型のミナモ{n}号が走る。") for n in range(120)),
     ]
     with KnowledgeBase.open(path, create=True) as kb:
-        kb.commit(Checkpoint(found=reports))
+        checkpoint = checkpoint_of(*reports)
+        # The tagger took each name's last post for a work of art.
+        ends, artwork = np.cumsum([found.report.count for found in reports]) - 1, kb.categories.index("artwork")
+        places = [
+            (end, checkpoint.posts[end].text.index(f.report.name), f.report.name)
+            for end, f in zip(ends, reports, strict=True)
+        ]
+        checkpoint.mentions = np.array([(post, start, start + len(name), artwork, 900) for post, start, name in places])
+        kb.commit(checkpoint)
     return path
 
 

@@ -29,9 +29,7 @@ _COLUMNS = (
 BuiltinOption = Annotated[bool, Option(help="Whether the model's own names count as known.")]
 KeepOption = Annotated[
     str | None,
-    Option(
-        metavar="30d", help="The text that --db keeps from now on: a period, a size (at first 500MB) or all."
-    ),
+    Option(metavar="30d", help="The text that --db keeps from now on: a period, a size (at first 500MB) or all."),
 ]
 ThresholdOption = Annotated[
     float | None,

@@ -23,25 +23,28 @@ class Journal:
         self._piece = np.dtype([("slot", np.int32), ("row", f"V{dtype.itemsize}")])
         self._pieces = self._logged = 0
         while (data := saved.get(f"{name}/{self._pieces}")) is not None:
-            piece = np.frombuffer(data, self._piece)
+            piece = np.frombuffer(
+                np.frombuffer(data, np.uint8).reshape(self._piece.itemsize, -1).T.tobytes(), self._piece
+            )
             self.rows.view(self._piece["row"])[piece["slot"]] = piece["row"]
             self._pieces += 1
             self._logged += len(piece)
 
     def changes(self) -> Rows:
-        """The rows changed since the last call, or all rows if the pieces have grown to twice their size."""
+        """The rows changed since the last call, or all rows if the pieces have outgrown them by half."""
         slots = np.flatnonzero(self.changed)
         if not len(slots):
             return {}
         self.changed[slots] = False
         changes: Rows = {}
-        is_long = self._logged > _LEAST_ROWS_TO_COMPACT and self._logged > 2 * np.count_nonzero(self.rows["key"])
+        is_long = self._logged > _LEAST_ROWS_TO_COMPACT and self._logged > 1.5 * np.count_nonzero(self.rows["key"])
         if is_long or self._pieces == _MOST_PIECES:
             changes = {f"{self._name}/{piece}": None for piece in range(self._pieces)}
             slots, self._pieces, self._logged = np.flatnonzero(self.rows["key"]), 0, 0
         piece = np.empty(len(slots), self._piece)
         piece["slot"], piece["row"] = slots, self.rows.view(self._piece["row"])[slots]
-        changes[f"{self._name}/{self._pieces}"] = piece.tobytes()
+        # Like bytes of all rows stand together, which compresses better.
+        changes[f"{self._name}/{self._pieces}"] = piece.view(np.uint8).reshape(-1, piece.itemsize).T.tobytes()
         self._pieces += 1
         self._logged += len(slots)
         return changes

@@ -10,7 +10,8 @@ from typing import Any
 
 from msgspec.json import decode
 
-from hatsumimi.kb.database import meta, to_json
+from hatsumimi.categories import Categories, Category, default_categories
+from hatsumimi.kb.database import GIVEN, meta, to_json
 from hatsumimi.kb.posts import State, time_from
 from hatsumimi.kb.records import ORDINARY, UNTYPED
 from hatsumimi.kb.trend import add_heat, day_number
@@ -22,14 +23,15 @@ _OWNERS = "spellings CROSS JOIN entries own ON own.id = entry"
 # A boundary that was trimmed still vouches for the posts that can no longer be searched.
 _USES = f"""
     WITH owners AS MATERIALIZED (
-        SELECT DISTINCT hash, entry, coalesce(merged_into, entry) AS head, retired FROM {{}} CROSS JOIN {_OWNERS}
+        SELECT DISTINCT hash, entry, coalesce(merged_into, entry) AS head, retired, is_plain
+        FROM {{}} CROSS JOIN {_OWNERS}
         WHERE {{}} AND (NOT retired OR instr(key, (SELECT key FROM spellings WHERE spelling = own.name))))
-    SELECT head, post, seconds, zone, weight, counted_before, state, entry, category
+    SELECT head, post, seconds, zone, weight, counted_before, state, entry, category, is_plain
     FROM owners CROSS JOIN uses USING (hash) CROSS JOIN posts ON id = post
     WHERE post > ?1 AND (NOT retired OR state != {State.READABLE}) ORDER BY head, post"""
 _USES_OF_POSTS = _USES.format("(SELECT DISTINCT hash AS used FROM uses NOT INDEXED WHERE post > ?1)", "hash = used")
 _USES_OF_ENTRIES = _USES.format("(SELECT value FROM json_each(?2))", "entry = value")
-_GIVEN = "IN (SELECT value FROM json_each(?))"
+_POST = itemgetter(*range(1, 7))
 
 
 def add_posts(sql: sqlite3.Connection, after: int) -> None:
@@ -39,21 +41,21 @@ def add_posts(sql: sqlite3.Connection, after: int) -> None:
 
 def recount(sql: sqlite3.Connection, entries: Collection[int]) -> None:
     """Derive all afresh for some entries, with those that they are merged with."""
-    query = f"SELECT DISTINCT coalesce(merged_into, id) FROM entries WHERE id {_GIVEN}"
+    query = f"SELECT DISTINCT coalesce(merged_into, id) FROM entries WHERE id {GIVEN}"
     heads = [head for (head,) in sql.execute(query, (to_json(list(entries)),))]
     for first in range(0, len(heads), _ENTRIES_AT_A_TIME):
         some = to_json(heads[first : first + _ENTRIES_AT_A_TIME])
-        query = f"SELECT json_group_array(id) FROM entries WHERE id {_GIVEN} OR merged_into {_GIVEN}"
+        query = f"SELECT json_group_array(id) FROM entries WHERE id {GIVEN} OR merged_into {GIVEN}"
         (members,) = sql.execute(query, (some, some)).fetchone()
-        sql.execute(f"DELETE FROM days WHERE entry {_GIVEN}", (members,))
+        sql.execute(f"DELETE FROM days WHERE entry {GIVEN}", (members,))
         sql.execute(
-            f"DELETE FROM evidence WHERE entry {_GIVEN} AND NOT (entry IN (SELECT entry FROM format_1_entries)"
+            f"DELETE FROM evidence WHERE entry {GIVEN} AND NOT (entry IN (SELECT entry FROM format_1_entries)"
             " AND (SELECT counted_before FROM posts WHERE id = post))",
             (members,),
         )
         sql.execute(
             "UPDATE entries SET count = 0, ordinary_count = 0, heat = NULL, first_seen = NULL"
-            f" WHERE id {_GIVEN} AND count + ordinary_count",
+            f" WHERE id {GIVEN} AND count + ordinary_count",
             (members,),
         )
         _start_from_format_1(sql, members)
@@ -62,8 +64,8 @@ def recount(sql: sqlite3.Connection, entries: Collection[int]) -> None:
 
 def entries_in(sql: sqlite3.Connection, posts: Collection[int]) -> set[int]:
     """The entries that count or show any of some posts."""
-    query = f"""SELECT entry FROM uses CROSS JOIN spellings USING (hash) WHERE post {_GIVEN}
-                UNION SELECT entry FROM evidence WHERE post {_GIVEN}"""
+    query = f"""SELECT entry FROM uses CROSS JOIN spellings USING (hash) WHERE post {GIVEN}
+                UNION SELECT entry FROM evidence WHERE post {GIVEN}"""
     return {entry for (entry,) in sql.execute(query, [to_json(list(posts))] * 2)}
 
 
@@ -96,31 +98,44 @@ class _Totals:
 
 
 def _add(sql: sqlite3.Connection, uses: Iterable[Any]) -> None:
-    keys = [category["key"] for category in decode(meta(sql, "categories"))]
+    categories = Categories(decode(meta(sql, "categories"), type=list[Category]) or default_categories())
     query = """SELECT old_senses, categories, EXISTS (SELECT 1 FROM entries own CROSS JOIN format_1_entries
                ON entry = own.id WHERE own.id = ?1 OR own.merged_into = ?1) FROM entries WHERE id = ?1"""
     for head, its_uses in groupby(uses, itemgetter(0)):
-        old_senses, categories, is_from_format_1 = sql.execute(query, (head,)).fetchone()
-        not_its_senses = {ORDINARY, *(keys.index(key) for key in set(decode(old_senses)) - set(decode(categories)))}
+        old_senses, its_senses, is_from_format_1 = sql.execute(query, (head,)).fetchone()
+        rules = _old_sense_rules(categories, set(decode(old_senses)) - set(decode(its_senses)))
         totals, evidence, first = _Totals(), defaultdict(list), None
-        for (post, seconds, zone, weight, counted_before, state), rows in groupby(its_uses, itemgetter(*range(1, 7))):
+        for (post, seconds, zone, weight, counted_before, state), rows in groupby(its_uses, _POST):
             if counted_before and is_from_format_1:
                 continue
-            senses = [(category, entry) for *_, entry, category in rows if category not in not_its_senses]
-            if not senses:
+            senses = [(rules.get(row[-2:], row[-2]), row[-3]) for row in rows]
+            if (sense := max(senses)[0]) == ORDINARY:
                 totals.ordinary_count += weight
                 continue
-            sense = max(senses)[0]
-            totals.days[day_number(seconds), "" if sense == UNTYPED else keys[sense]] += weight
+            totals.days[day_number(seconds), "" if sense == UNTYPED else categories.keys[sense]] += weight
             if zone is not None and (first is None or seconds < first[0]):
                 first = seconds, zone
-            for _, entry in senses if state == State.READABLE else ():
-                evidence[entry].append((seconds, post))
+            for its_sense, entry in senses:
+                if state == State.READABLE and its_sense != ORDINARY:
+                    evidence[entry].append((seconds, post))
         if first and (time := time_from(*first)):
             totals.times.append(time)
         totals.store(sql, head)
         for entry, posts in evidence.items():
             _add_evidence(sql, entry, posts)
+
+
+def _old_sense_rules(categories: Categories, old_senses: Iterable[str]) -> dict[tuple[int, bool], int]:
+    """What a use in an old sense counts as, by that sense and whether the spelling is a plain word.
+
+    カモメ the bird is not the app. But where the string is only ever a name, the tagger has merely followed its
+    dictionary, and takes the same use for the new sense once it has the entry.
+    """
+    return {
+        (categories.index(key), is_plain): ORDINARY if is_plain or categories[key].group == "term" else UNTYPED
+        for key in old_senses
+        for is_plain in (False, True)
+    }
 
 
 def _add_evidence(sql: sqlite3.Connection, entry: int, posts: Iterable[tuple[float, int]]) -> None:
@@ -136,7 +151,7 @@ def first_and_latest(posts: list[Any]) -> list[Any]:
 
 def _start_from_format_1(sql: sqlite3.Connection, members: str) -> None:
     totals: dict[int, _Totals] = defaultdict(_Totals)
-    of_members = f"CROSS JOIN entries ON id = entry WHERE entry {_GIVEN}"
+    of_members = f"CROSS JOIN entries ON id = entry WHERE entry {GIVEN}"
     query = f"SELECT coalesce(merged_into, id), day, category, old.count FROM format_1_days old {of_members}"
     for head, day, category, count in sql.execute(query, (members,)):
         totals[head].days[day, category] += count

@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
@@ -18,6 +18,10 @@ WAIT_MS = 60_000
 _PATIENCE_OF_DISCOVER_MS = 10_000
 """How long it waits, as it ends, for readers to let go of the log."""
 
+GIVEN = "IN (SELECT value FROM json_each(?))"
+"""For a list of any length, passed through `to_json`."""
+
+_ROWS_IN_A_STATEMENT = 150
 _NOT_OURS = "not a hatsumimi knowledge base; give --db another file"
 _DAMAGED = "the knowledge base is damaged; restore a backup, or salvage it with sqlite3's .recover"
 _CURES = {
@@ -56,6 +60,15 @@ def meta(sql: sqlite3.Connection, key: str) -> Any:
 
 def set_meta(sql: sqlite3.Connection, **values: object) -> None:
     sql.executemany("UPDATE meta SET value = ?2 WHERE key = ?1", values.items())
+
+
+def insert_all(sql: sqlite3.Connection, insert: str, width: int, values: Sequence[object]) -> None:
+    """`executemany` for rows laid end to end, in half the time: a statement takes many rows."""
+    step = width * _ROWS_IN_A_STATEMENT
+    whole, row = len(values) - len(values) % step, f"({','.join('?' * width)})"
+    many = (values[first : first + step] for first in range(0, whole, step))
+    sql.executemany(f"{insert} VALUES {','.join([row] * _ROWS_IN_A_STATEMENT)}", many)
+    sql.executemany(f"{insert} VALUES {row}", (values[at : at + width] for at in range(whole, len(values), width)))
 
 
 def bump(sql: sqlite3.Connection, *counters: Literal["names", "decisions", "titles"]) -> None:

@@ -13,7 +13,7 @@ from random import getrandbits
 from msgspec.json import decode
 
 from hatsumimi.kb import counts, queries
-from hatsumimi.kb.database import bump, meta, set_meta, to_json
+from hatsumimi.kb.database import GIVEN, bump, meta, set_meta, to_json
 from hatsumimi.kb.posts import ROW_BYTES, State
 from hatsumimi.kb.records import Keep
 from hatsumimi.kb.spellings import storable
@@ -22,7 +22,6 @@ from hatsumimi.records import Post
 
 DEFAULT_KEEP = Keep(bytes=500_000_000)
 
-_GIVEN = "IN (SELECT value FROM json_each(?))"
 _ROWS_IN_THREE_PAGES = 2000
 _HAS_TEXT = f"state IN ({State.READABLE}, {State.ERASED})"
 _IS_EVIDENCE = "EXISTS (SELECT 1 FROM evidence WHERE evidence.post = posts.id)"
@@ -37,7 +36,7 @@ def withdrawn(sql: sqlite3.Connection, ids: Sequence[str | int], authors: Sequen
             # Only streams that have deletions pay for the index.
             sql.execute(f"CREATE INDEX IF NOT EXISTS texts_by_{column} ON texts ({column})")
             given = to_json([storable(value) if isinstance(value, str) else value for value in values])
-            found += [post for (post,) in sql.execute(f"SELECT post FROM texts WHERE {column} {_GIVEN}", (given,))]
+            found += [post for (post,) in sql.execute(f"SELECT post FROM texts WHERE {column} {GIVEN}", (given,))]
     return found
 
 
@@ -46,9 +45,7 @@ def erase(sql: sqlite3.Connection, posts: Collection[int]) -> None:
     if not posts:
         return
     given = to_json(list(posts))
-    shown_by = [
-        entry for (entry,) in sql.execute(f"DELETE FROM evidence WHERE post {_GIVEN} RETURNING entry", (given,))
-    ]
+    shown_by = [entry for (entry,) in sql.execute(f"DELETE FROM evidence WHERE post {GIVEN} RETURNING entry", (given,))]
     _overwrite(sql, given, State.ERASED)
     counts.recount(sql, shown_by)
     if min(posts) <= meta(sql, "rearranged"):
@@ -58,15 +55,15 @@ def erase(sql: sqlite3.Connection, posts: Collection[int]) -> None:
 def forget(sql: sqlite3.Connection, entries: Sequence[int]) -> None:
     """Delete entries, and erase every post in which one of their spellings stands."""
     names = [name for some in queries.spellings_of(sql, entries, retired=True).values() for name in some]
-    sql.execute(f"DELETE FROM entries WHERE id {_GIVEN}", (to_json(entries),))
+    sql.execute(f"DELETE FROM entries WHERE id {GIVEN}", (to_json(entries),))
     if meta(sql, "posts"):
         from hatsumimi.kb import uses
         from hatsumimi.kb.matching import hashes_of
 
         erase(sql, list(uses.posts_holding(sql, names)))
-        sql.execute(f"DELETE FROM uses WHERE hash {_GIVEN}", (to_json(hashes_of(names).tolist()),))
+        sql.execute(f"DELETE FROM uses WHERE hash {GIVEN}", (to_json(hashes_of(names).tolist()),))
     for column in "full_form", "hypernym":
-        sql.execute(f"UPDATE entries SET {column} = NULL WHERE {column} {_GIVEN}", (to_json(names),))
+        sql.execute(f"UPDATE entries SET {column} = NULL WHERE {column} {GIVEN}", (to_json(names),))
     # Earlier steps and answers may speak of these entries, and would keep their names in the file.
     sql.execute("DELETE FROM journal")
     sql.execute("DELETE FROM outbox WHERE request IS NOT NULL")
@@ -96,7 +93,7 @@ def expire(sql: sqlite3.Connection) -> bool:
     given = to_json(posts)
     _overwrite(sql, given, State.EXPIRED)
     freed = sum(
-        size for (size,) in sql.execute(f"DELETE FROM texts WHERE post {_GIVEN} RETURNING {ROW_BYTES}", (given,))
+        size for (size,) in sql.execute(f"DELETE FROM texts WHERE post {GIVEN} RETURNING {ROW_BYTES}", (given,))
     )
     rearranged = max(meta(sql, "rearranged"), min(max(posts) + _ROWS_IN_THREE_PAGES, meta(sql, "posts")))
     set_meta(sql, text_bytes=meta(sql, "text_bytes") - freed, rearranged=rearranged)
@@ -105,14 +102,14 @@ def expire(sql: sqlite3.Connection) -> bool:
 
 
 def _overwrite(sql: sqlite3.Connection, posts: str, state: State) -> None:
-    sql.execute(f"INSERT OR IGNORE INTO uses SELECT post, hash, category FROM mentions WHERE post {_GIVEN}", (posts,))
-    sql.execute(f"DELETE FROM mentions WHERE post {_GIVEN}", (posts,))
+    sql.execute(f"INSERT OR IGNORE INTO uses SELECT post, hash, category FROM mentions WHERE post {GIVEN}", (posts,))
+    sql.execute(f"DELETE FROM mentions WHERE post {GIVEN}", (posts,))
     zeros = ", ".join(
         f"{column} = iif(typeof({column}) = 'text', zeroblob(length(CAST({column} AS BLOB))), {column})"
         for column in ("text", "id", "author", "url")
     )
-    sql.execute(f"UPDATE texts SET {zeros} WHERE post {_GIVEN}", (posts,))
-    sql.execute(f"UPDATE posts SET state = {state}, serial = NULL WHERE id {_GIVEN}", (posts,))
+    sql.execute(f"UPDATE texts SET {zeros} WHERE post {GIVEN}", (posts,))
+    sql.execute(f"UPDATE posts SET state = {state}, serial = NULL WHERE id {GIVEN}", (posts,))
 
 
 def _too_old(sql: sqlite3.Connection, seconds: float) -> list[int]:

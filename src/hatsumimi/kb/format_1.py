@@ -1,6 +1,5 @@
 """Bringing a file of format 1, which kept totals and no posts, up to the present format."""
 
-import re
 import sqlite3
 import time
 from datetime import datetime
@@ -14,8 +13,8 @@ from hatsumimi.sources import load_json, without_secrets
 from hatsumimi.text.fold import fold
 
 _EVIDENCE_CHARS = 1000
-# In a saved piece of the candidates, a row is a slot and a candidate, whose hours of posts are no longer kept.
-_CANDIDATE_ROW = re.compile(rb"(.{200}).{32}(.{148})", re.DOTALL)
+# The bytes in a saved row of each of the detector's tables, and those that are no longer kept: the hours of posts.
+_ROWS = {"candidates": (380, range(200, 232)), "seedlings": (52, range(0))}
 _ENTRY_COLUMNS = (
     "id, name, categories, categories_given, status, score, reading, reading_source, hypernym, full_form, new_sense,"
     " reasons, first_seen, detected_at, entered, listed_day, merged_into, count, heat, ordinary_count"
@@ -85,8 +84,9 @@ def _move_detector(sql: sqlite3.Connection, stored: dict[int, int]) -> None:
                 post = _store(sql, msgspec.convert(fields, Post), time.time(), stored)
                 sql.execute("UPDATE posts SET serial = ? WHERE id = ?", (serial, post))
             continue
-        if key.startswith("candidates/"):
-            data = _CANDIDATE_ROW.sub(rb"\1\2", data)
+        if (table := key.partition("/")[0]) in _ROWS:
+            width, dropped = _ROWS[table]
+            data = b"".join(data[place::width] for place in range(width) if place not in dropped)
         elif key == "progress":
             progress = msgspec.json.decode(data, type=dict)
             latest = progress["latest"] if progress["latest"] < time.time() + 86_400 * 7 else time.time()

@@ -41,7 +41,6 @@ if TYPE_CHECKING:
 EVERYTHING = Filter()
 
 _SECONDS_BETWEEN_REBUILDS = 3600
-_POSTS_AT_A_TIME = 2000
 
 _SPELLINGS_WITH_HEADS = (
     "spellings JOIN entries own ON own.id = entry JOIN entries head ON head.id = coalesce(own.merged_into, own.id)"
@@ -221,11 +220,15 @@ class KnowledgeBase:
     # Posts
 
     def posts(self) -> Iterator[Post]:
-        """The posts whose text is kept, in order of arrival."""
-        for first in range(1, self.post_count() + 1, _POSTS_AT_A_TIME):
+        """The posts whose text is kept, the latest to arrive first."""
+        before = self.post_count() + 1
+        while True:
             with self._database.reading() as sql:
-                page = posts.by_id(sql, range(first, first + _POSTS_AT_A_TIME))
+                page = posts.latest_before(sql, before)
+            if not page:
+                return
             yield from page.values()
+            before = min(page)
 
     def post_count(self) -> int:
         """How many posts were ever stored."""

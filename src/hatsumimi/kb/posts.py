@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta, timezone
 from enum import IntEnum
 from hashlib import blake2b
+from itertools import chain
 from typing import Any
 
 from msgspec.json import decode, encode
 
-from hatsumimi.kb.database import meta, set_meta, to_json
+from hatsumimi.kb.database import insert_all, meta, set_meta, to_json
 from hatsumimi.kb.spellings import storable
 from hatsumimi.records import Post
 
@@ -18,6 +19,7 @@ POST_COLUMNS = "texts.text, texts.id, seconds, zone, texts.author, texts.url"
 """For `post_from`, from `posts` joined with `texts`."""
 ROW_BYTES = "length(CAST(text AS BLOB))"
 
+_UTC = timedelta()
 _HASH_BITS, _DAY_BITS = 51, 12
 _PAGE_POSTS, _PAGE_BYTES = 5000, 1 << 20
 
@@ -53,25 +55,18 @@ def insert(sql: sqlite3.Connection, posts: Sequence[Post], keys: Sequence[int], 
     """Store posts that are not stored yet, and give their ids."""
     first, now = meta(sql, "posts") + 1, time.time()
     ids = range(first, first + len(posts))
-    sql.executemany(
-        "INSERT INTO post_keys VALUES (?, ?)", sorted(zip(keys, [None] * len(ids) if discovered else ids, strict=True))
-    )
-    sql.executemany(
-        "INSERT INTO posts (id, seconds, zone) VALUES (?, ?, ?)",
-        (
-            (id, post.time.timestamp(), (post.time.utcoffset() or timedelta()).total_seconds())
-            if post.time
-            else (id, now, None)
-            for id, post in zip(ids, posts, strict=True)
-        ),
-    )
-    sql.executemany(
-        "INSERT INTO texts VALUES (?, ?, ?, ?, ?)",
-        (
-            (id, storable(p.text), _storable_id(p.id), p.author and storable(p.author), p.url and storable(str(p.url)))
-            for id, p in zip(ids, posts, strict=True)
-        ),
-    )
+    times: list[object] = []
+    texts: list[object] = []
+    for id, post in zip(ids, posts, strict=True):
+        when, author, url = post.time, post.author, post.url
+        times += (id, when.timestamp(), (when.utcoffset() or _UTC).total_seconds()) if when else (id, now, None)
+        texts += id, storable(post.text), _storable_id(post.id), author and storable(author), url and storable(str(url))
+    if discovered:
+        insert_all(sql, "INSERT INTO post_keys (key)", 1, sorted(keys))
+    else:
+        insert_all(sql, "INSERT INTO post_keys", 2, [*chain.from_iterable(zip(keys, ids, strict=True))])
+    insert_all(sql, "INSERT INTO posts (id, seconds, zone)", 3, times)
+    insert_all(sql, "INSERT INTO texts", 5, texts)
     added = sql.execute(f"SELECT total({ROW_BYTES}) FROM texts WHERE post >= ?", (first,)).fetchone()[0]
     set_meta(sql, posts=ids.stop - 1, text_bytes=meta(sql, "text_bytes") + int(added))
     return ids
@@ -85,6 +80,11 @@ def by_id(sql: sqlite3.Connection, ids: Collection[int]) -> dict[int, Post]:
         (to_json(list(ids)),),
     )
     return {id: post_from(*columns) for id, *columns in rows}
+
+
+def latest_before(sql: sqlite3.Connection, before: int) -> dict[int, Post]:
+    query = "SELECT post FROM texts WHERE post < ? AND typeof(text) = 'text' ORDER BY post DESC LIMIT 500"
+    return by_id(sql, [post for (post,) in sql.execute(query, (before,))])
 
 
 def by_serial(sql: sqlite3.Connection, serial: int) -> Post | None:

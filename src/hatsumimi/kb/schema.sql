@@ -87,6 +87,7 @@ CREATE TABLE entries (
     heat REAL,                                   -- see trend.py
     first_seen TEXT
 );
+CREATE INDEX entries_by_name ON entries (name);
 CREATE INDEX entries_by_heat ON entries (heat);
 CREATE INDEX entries_by_score ON entries (score);
 CREATE INDEX entries_by_date ON entries (entered);

@@ -28,7 +28,7 @@ class Owner(NamedTuple):
 
 def storable(text: str) -> str:
     """UTF-8 cannot hold a lone surrogate."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def to_katakana(text: str) -> str:

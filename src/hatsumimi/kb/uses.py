@@ -8,7 +8,7 @@ from random import getrandbits
 import numpy as np
 
 from hatsumimi.kb import counts, posts
-from hatsumimi.kb.database import bump, meta, set_meta, to_json
+from hatsumimi.kb.database import bump, insert_all, meta, set_meta, to_json
 from hatsumimi.kb.matching import Matcher, are_plain, hashes_of
 from hatsumimi.kb.records import ORDINARY
 from hatsumimi.kb.spellings import checked_name, is_a_name
@@ -22,8 +22,9 @@ def store_mentions(sql: sqlite3.Connection, ids: Sequence[int], given: Sequence[
     """From rows of (index among the posts, start, end, category, score in thousandths)."""
     names = [given[post].text[start:end] for post, start, end in mentions[:, :3].tolist()]
     rows = np.column_stack([np.asarray(ids, np.int64)[mentions[:, 0]], mentions[:, 1:], hashes_of(names)])
-    query = "INSERT OR IGNORE INTO mentions (post, start, stop, category, score, hash) VALUES (?, ?, ?, ?, ?, ?)"
-    sql.executemany(query, zip(*rows.T.tolist(), strict=True))
+    insert_all(
+        sql, "INSERT OR IGNORE INTO mentions (post, start, stop, category, score, hash)", 6, rows.ravel().tolist()
+    )
 
 
 class Searcher:
