@@ -171,7 +171,7 @@ def test_names_of_the_warm_up_count_as_known(sample, warm_up):
 def test_a_late_post_counts_where_it_arrives():
     times = ["2026-04-03T09:00:00+09:00", "2026-04-04T09:00:00+09:00", "2026-04-01T09:00:00+09:00"]
     report = found(*({"text": text, "time": time} for text, time in zip(PLAYER, times, strict=True)))["霧ヶ瀬透真"]
-    assert (report.first_seen.isoformat(), report.detected_at.isoformat()) == (times[0], times[2])
+    assert (report.first_seen.isoformat(), report.detected_at.isoformat()) == (times[2], times[2])
 
 
 def test_a_name_deep_in_a_long_post_is_in_its_evidence():

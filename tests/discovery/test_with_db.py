@@ -47,7 +47,7 @@ def test_a_database_changes_no_report_and_counts_on(db, sample):
     with KnowledgeBase.open(db) as kb:
         found = kb.entry("ゼニログ")
         days = Counter(day.day.day for day in kb.days([found.id])[found.id] for _ in range(day.count))
-        assert (found.count, days) == (4, {1: 2, 5: 1, 7: 1})
+        assert (found.count, days) == (5, {1: 2, 2: 1, 5: 1, 7: 1})
         assert kb.entry("月舟珈琲").reading == "ツキフネコーヒー"
 
 

@@ -47,6 +47,7 @@ def test_registered_names_get_the_stored_posts_and_discovery_still_reads_those(k
         kb.store_posts(posts, np.zeros((0, 5), np.int32))
     names = [Collected("格子間酸素拡散", "theory", 0.9)]
     assert (kb.register(names), kb.register(names)) == (1, 0)
+    assert kb.entries_named(["格子間 酸素拡散", "格子間酸素拡散", "酸素"]) == kb.entries()
     keys = [*map(key_of, posts)]
     assert (kb.entry("格子間酸素拡散").count, kb.discovered(keys), list(kb.posts())) == (2, set(), posts[::-1])
     kb.commit(Checkpoint(posts=posts))

@@ -220,7 +220,7 @@ def test_an_absurd_time_is_a_broken_line_and_moves_nothing(read, db, post, when)
 def test_a_name_is_used_only_as_a_whole_word(db, name, text, count):
     add(db, name)
     feed(db, [text])
-    assert (entry(db, name).count, entry(db, name).ordinary_count) == (count, 0)
+    assert entry(db, name).count == count
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGTERM")

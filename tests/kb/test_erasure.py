@@ -51,7 +51,7 @@ def test_withdrawn_posts_leave_no_byte_whatever_happened_to_their_pages(db, post
         assert len(kb.evidence([1])[1]) == 10
         while_open = on_disk(db)
     data = while_open if keep == Keep() else on_disk(db)
-    assert b"<2999>" in data or b"<2998>" in data or keep.bytes
+    assert sum(f"<{n}>".encode() in data for n in range(3000)) > 100
     assert [n for n in withdrawn if f"<{n}>".encode() in data] == []
 
 

@@ -47,10 +47,10 @@ def make_newer(path):
 def test_other_files_are_refused_untouched(tmp_path, make, message):
     path = tmp_path / "other.db"
     make(path)
-    before = path.read_bytes()
+    before = path.read_bytes(), list(tmp_path.iterdir())
     with pytest.raises(HatsumimiError, match=message):
         KnowledgeBase.open(path, create=True)
-    assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == before
 
 
 def test_reading_makes_no_file(tmp_path):

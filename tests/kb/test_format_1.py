@@ -77,16 +77,23 @@ def test_the_old_files_again_count_nothing_twice(old):
 
 
 def test_a_table_s_title_does_not_make_an_old_post_new(old):
-    list(hatsumimi.discover([post | {"text": f"見出し\n{post['text']}"} for post in posts("posts.jsonl")], db=old))
+    own = [post for post in posts("posts.jsonl") if not post["text"].startswith("RT")]
+    list(hatsumimi.discover([post | {"text": f"見出し\n{post['text']}"} for post in own], db=old))
     assert_whole(old)
 
 
 def test_discovery_goes_on_as_if_it_had_never_stopped(old, tmp_path):
     list(hatsumimi.discover([*posts("posts.jsonl"), "新作ゲーム「ホシクズ戦記」を発売"], db=tmp_path / "new.db"))
-    migrated, unbroken = (list(hatsumimi.discover(posts("later.jsonl"), db=db)) for db in (old, tmp_path / "new.db"))
+    with KnowledgeBase.open(tmp_path / "new.db") as new:
+        new.set_status(["ランタンキッチン"], "rejected")
+        new.set_status(["霧ヶ瀬透真"], "accepted")
+    later = posts("later.jsonl")
+    migrated, unbroken = (list(hatsumimi.discover(later, db=db, threshold=0.5)) for db in (old, tmp_path / "new.db"))
     assert migrated == unbroken != []
     with KnowledgeBase.open(old) as kb, KnowledgeBase.open(tmp_path / "new.db") as new:
-        assert all(kb.entry(entry.name).count == entry.count for entry in new.entries())
+        # Format 1 had passed over one copy of the announcement, and that post is not to be had.
+        missed = {entry.name: entry.count - kb.entry(entry.name).count for entry in new.entries()}
+        assert {name: count for name, count in missed.items() if count} == {"ゼニログ": 1}
 
 
 def test_old_words_on_a_later_day_count_and_a_new_entry_gets_the_old_posts(old):
@@ -95,7 +102,7 @@ def test_old_words_on_a_later_day_count_and_a_new_entry_gets_the_old_posts(old):
         count = kb.entry("ゼニログ").count
         list(hatsumimi.discover([*posts("posts.jsonl"), first | {"time": "2026-12-01"}], db=old))
         assert kb.entry("ゼニログ").count == count + 1
-        (added,) = kb.add([Addition("将棋", "sport")])
+        (added,) = kb.add([Addition("将棋", "occasion")])
         assert (
             kb.entry(added).count + kb.entry(added).ordinary_count
             == sum("将棋" in p["text"] for p in posts("posts.jsonl"))

@@ -81,6 +81,22 @@ def test_submitted_posts_give_the_commands_reports(api, command, kb):
     assert kb.entry("ソラクジラ戦記").count == len(POSTS)
 
 
+def test_a_retried_request_gets_the_same_names_and_counts_once(api):
+    first, again = (api.post("discover", json={"posts": POSTS}).json() for _ in range(2))
+    assert first == again != []
+    assert api.get("entries?search=ソラクジラ").json()["entries"][0]["count"] == len(POSTS)
+    assert api.post("discover", json={"posts": [*POSTS, {"text": "晴れた"}]}).json() == []
+
+
+def test_posts_without_ids_get_distinct_ones_and_private_posts_are_not_read(api):
+    for text, visibility in ("が出た", None), ("は内緒", "direct"), ("を入れた", "public"):
+        api.post(
+            "discover", json={"posts": [{"text": f"新アプリ『ポルミナ』{text}。発表した", "visibility": visibility}]}
+        )
+    evidence = api.get("entries?search=ポルミナ").json()["entries"][0]["evidence"]
+    assert (len(evidence), len({post["id"] for post in evidence})) == (2, 2)
+
+
 def test_submitting_waits_for_no_discover_and_leaves_the_lock_free(api, kb):
     with kb.discovery_lock():
         refused = api.post("discover", json={"posts": POSTS})
@@ -130,6 +146,7 @@ def test_trends_default_to_the_latest_week(api):
         ("POST classify", {"text": LION, "name": "ライオン", "among": ["cat"]}, "among"),
         ("POST classify/batch", {"spans": [{"text": LION, "start": -1, "end": 2}]}, "spans[0].start"),
         ("POST discover", {"posts": [{"text": "a"}, {"text": "b", "time": "soon"}]}, "posts[1].time"),
+        ("POST discover", {"posts": [{"text": "a", "time": "2962-01-01"}]}, "posts[0].time"),
         ("POST entries", {"name": "\ud800", "category": "product"}, "name"),
         ("POST entries", {"name": "星環堂", "category": "shop"}, "category"),
         ("PATCH entries/1", {"reading": "zeni"}, "reading"),
@@ -172,7 +189,7 @@ def test_a_body_as_windows_saves_it(unchanged_api, encoding):
     assert unchanged_api.post("tag", content=saved).json() == unchanged_api.post("tag", json={"text": LION}).json()
 
 
-@pytest.mark.parametrize("time", [None, "1001-01-01", "8999-12-31T23:59-23:59", 1.7e12])
+@pytest.mark.parametrize("time", [None, "1001-01-01", "2025-12-31T23:59-23:59", 1.7e12])
 def test_awkward_posts_are_stored_and_shown(api, time):
     odd = "\ud800\x00"
     posts = [{"text": post["text"] + odd, "id": odd, "author": odd + post["text"], "url": odd} for post in POSTS]

@@ -19,7 +19,7 @@ from hatsumimi.cli.filters import (
     split_keys,
 )
 from hatsumimi.cli.kb_output import CAUGHT_UP_COLUMNS, print_details, print_entries
-from hatsumimi.cli.options import EncodingOption, FormatOption, ModelOption
+from hatsumimi.cli.options import EncodingOption, FormatOption, ModelOption, OutOption
 from hatsumimi.cli.output import Format, note
 from hatsumimi.errors import HatsumimiError
 
@@ -63,6 +63,7 @@ def list_entries(
     sort: Annotated[SortChoice, Option("--sort", help="Newest or highest first; names ascend.")] = SortChoice.DATE,
     limit: Annotated[int | None, Option("--limit", min=0, metavar="N", help="At most so many.")] = None,
     format: FormatOption = Format.TABLE,
+    out: OutOption = None,
     model: ModelOption = None,
 ) -> None:
     """List entries."""
@@ -76,7 +77,11 @@ def list_entries(
 
 @app.command()
 def show(
-    name: NameArgument, db: NeededDbOption, format: FormatOption = Format.TABLE, model: ModelOption = None
+    name: NameArgument,
+    db: NeededDbOption,
+    format: FormatOption = Format.TABLE,
+    out: OutOption = None,
+    model: ModelOption = None,
 ) -> None:
     """Show one entry with its counts by day and its evidence."""
     with _open(db) as kb, kb.snapshot():
@@ -146,7 +151,7 @@ def reject(names: NamesArgument, db: NeededDbOption, model: ModelOption = None) 
 
 @app.command()
 def forget(names: NamesArgument, db: NeededDbOption, model: ModelOption = None) -> None:
-    """Erase names with their evidence, and the undo history. They may be found again."""
+    """Erase names, every post that holds them, and the undo history. They may be found again."""
     with _open(db) as kb:
         kb.forget(names)
     note(f"forgot {', '.join(names)}")
@@ -160,6 +165,7 @@ def correct(
     category: Annotated[str | None, Option("--category", metavar="KEY[,KEY]", help="The main one first.")] = None,
     reading: ReadingOption = None,
     format: FormatOption = Format.TABLE,
+    out: OutOption = None,
     model: ModelOption = None,
 ) -> None:
     """Change a name, its categories or its reading."""
@@ -177,7 +183,7 @@ def merge(
     db: NeededDbOption,
     model: ModelOption = None,
 ) -> None:
-    """Make entries variants of another, which takes their counts and evidence."""
+    """Make entries variants of another, which then counts the posts of all."""
     with _open(db) as kb:
         entry = kb.merge(names, into=into)
     note(f"{entry.name} is now also written {', '.join(entry.variants)}")
@@ -203,6 +209,7 @@ def import_titles(
     ] = None,
     encoding: EncodingOption = None,
     format: FormatOption = Format.TABLE,
+    out: OutOption = None,
     model: ModelOption = None,
 ) -> None:
     """Make a newer list's names known, and show the entries that it has caught up with."""

@@ -15,7 +15,7 @@ from hatsumimi.categories import Categories, Category, default_categories
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import counts, edits, erasure, outbox, posts, queries, titles
 from hatsumimi.kb.additions import checked
-from hatsumimi.kb.database import WAIT_MS, Database, Locked, meta, set_meta, to_json
+from hatsumimi.kb.database import GIVEN, WAIT_MS, Database, Locked, meta, set_meta, to_json
 from hatsumimi.kb.records import (
     Addition,
     Changes,
@@ -30,8 +30,9 @@ from hatsumimi.kb.records import (
     Status,
     Trend,
 )
-from hatsumimi.kb.spellings import resolve
+from hatsumimi.kb.spellings import resolve, storable
 from hatsumimi.records import Evidence, NewName, Post
+from hatsumimi.text.fold import fold
 
 # Whatever searches text imports NumPy and Numba, which reading entries does without.
 if TYPE_CHECKING:
@@ -117,6 +118,13 @@ class KnowledgeBase:
         with self._database.reading() as sql:
             self.check_categories(where.categories)
             return queries.entries(sql, queries.select(sql, where, sort, limit, offset))
+
+    def entries_named(self, names: Iterable[str]) -> list[Entry]:
+        """The entries that any of the spellings lead to, each once."""
+        query = f"SELECT DISTINCT head.id FROM {_SPELLINGS_WITH_HEADS} WHERE key {GIVEN} AND NOT retired"
+        with self._database.reading() as sql:
+            ids = sql.execute(query, (to_json([fold(storable(name)) for name in names]),))
+            return queries.entries(sql, [entry for (entry,) in ids])
 
     def count(self, where: Filter = EVERYTHING) -> int:
         with self._database.reading() as sql:

@@ -48,12 +48,16 @@ def are_plain(names: Sequence[str]) -> Array:
     for rows, _, batch in batches(names):
         tokens = analyse(batch)
         name = np.repeat(np.arange(len(batch)), np.diff(tokens.first_token))
+        letter, is_letter = tokens.chars[tokens.start], tokens.end - tokens.start == 1
         is_grammar = (tokens.pos >= pos.ADJECTIVE) & (tokens.pos <= pos.AUXILIARY) | (tokens.pos == pos.VERB)
-        is_foreign = np.isin(_scripts(tokens.chars[tokens.start]), _LATIN) | (
-            (tokens.pos >= pos.FIRST_PROPER_NOUN) & (tokens.pos <= pos.LAST_PROPER_NOUN)
+        is_grammar &= ~(is_letter & (letter == ord("の")))
+        is_proper = (tokens.pos >= pos.FIRST_PROPER_NOUN) & (tokens.pos <= pos.LAST_PROPER_NOUN)
+        # MeCab finds grammar in any run of hiragana, so a phrase needs a kanji.
+        has_grammar, has_kanji, has_name = (
+            np.bincount(name, kind, len(batch)) > 0
+            for kind in (is_grammar, _scripts(letter) == KANJI, is_proper | np.isin(_scripts(letter), _LATIN))
         )
-        has_grammar, has_foreign = (np.bincount(name, kind, len(batch)) > 0 for kind in (is_grammar, is_foreign))
-        is_plain[list(rows)] |= has_grammar & ~has_foreign
+        is_plain[list(rows)] |= has_grammar & has_kanji & ~has_name
     return np.asarray(is_plain)
 
 

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from hatsumimi.records import Classified, NewName, Post, Tagged
-from hatsumimi.sources import parse_time
+from hatsumimi.sources import check_time, is_public, parse_time
 from hatsumimi.sources.columns import locate
 from hatsumimi.tagging.model import Model, check_span
 from hatsumimi.web.schema import documented
@@ -54,11 +55,12 @@ class Spans(Struct):
 
 
 class Submitted(Text):
-    """A time may have any form that `discover` reads; without a zone it is Japan's."""
+    """A time may have any form that `discover` reads; without a zone it is Japan's. Only public posts are read."""
 
     time: str | float | None = None
     author: str | int | None = None
     url: str | None = None
+    visibility: str | None = None
 
 
 class Submission(Struct):
@@ -94,7 +96,8 @@ def classify_batch(body: Annotated[Spans, body_of(Spans)], service: Served) -> R
 @router.post("/discover", **documented(list[NewName], takes=Submission))
 def discover(body: Annotated[Submission, body_of(Submission)], service: Served) -> Response:
     """Go on with discovery from these posts, and give the names that they make sure. 409 while `discover` runs."""
-    return answer(service.discover([_post(post, row) for row, post in enumerate(body.posts)]))
+    posts = [_post(post, row) for row, post in enumerate(body.posts) if is_public(asdict(post))]
+    return answer(service.discover(posts))
 
 
 def _ids(texts: Sequence[Text]) -> list[Id]:
@@ -133,5 +136,5 @@ def _offsets(model: Model, span: Span, path: str) -> tuple[int, int]:
 
 def _post(given: Submitted, row: int) -> Post:
     with blaming(f"posts[{row}].time"):
-        time = parse_time(given.time) if given.time else None
+        time = check_time(parse_time(given.time)) if given.time else None
     return Post(given.text, given.id, time, None if given.author is None else str(given.author), given.url)
