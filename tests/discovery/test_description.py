@@ -16,7 +16,8 @@ def described(marked):
         ("「|Zenilog|」(ｾﾞﾆﾛｸﾞ)を発表", "ゼニログ", "seen"),
         ("|霧ヶ瀬透真|（きりがせ・とうま）四段", "キリガセトウマ", "seen"),
         ("|ランタン食堂|（アニメ）", "ランタンショクドウ", "guessed"),
-        ("|Zenilog 2|を発表", None, None),
+        ("|Zenilog 2|を発表", "ゼニログツー", "guessed"),
+        ("|霞月楼|が開店", None, None),
     ],
 )
 def test_a_reading_is_seen_or_guessed(marked, reading, source):
@@ -48,6 +49,9 @@ def test_the_hypernym_is_the_noun_beside_the_name(marked, hypernym):
         ("新しいZeni Log Protocol (|ZLP|)は", "Zeni Log Protocol"),
         ("『ランタンキッチン』（通称「|らんきち|」）", "ランタンキッチン"),
         ("月舟珈琲（|潮見市|）が", None),
+        ("当社は生成AI（|QWX-4|）を活用した。", None),
+        ("家計簿アプリ（|ゼニログ|）", None),
+        ("霧ヶ瀬透真（|KUMOI|）が登壇", None),
     ],
 )
 def test_an_abbreviation_points_to_what_stands_before_it(marked, full_form):

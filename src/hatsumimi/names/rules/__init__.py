@@ -1,0 +1,1 @@
+"""The rules that link two names. Each looks names up by a key, so that all of them take linear time."""

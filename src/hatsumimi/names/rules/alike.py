@@ -1,0 +1,74 @@
+"""Names that look alike, or sound alike in two scripts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from hatsumimi.names.catalogue import Catalogue, Sense, linked, may_be_one, shared_posts
+from hatsumimi.names.kana import IS_READING, sound, sound_with_length
+from hatsumimi.names.latin import by_romaji, read_latin
+from hatsumimi.names.spelling import look_alike_key
+from hatsumimi.names.things import Link
+
+_LATIN_WORDS = re.compile(r"[A-Za-z](?:[A-Za-z&'. -]*[A-Za-z])?")
+_KATAKANA = re.compile("[ァ-ヴー]{2}")
+_JOINTS = re.compile(r"[ ・=\-]")
+_MOST_ALIKE = 6
+
+
+def look_alikes(catalogue: Catalogue) -> Iterator[Link]:
+    first: dict[str, Sense] = {}
+    for sense in catalogue.senses:
+        if len(key := look_alike_key(sense.key)) > 2:
+            other = first.setdefault(key, sense)
+            if other.key != sense.key and may_be_one(sense, other):
+                yield linked(sense, other, "look_alike", 0.7)
+
+
+def scripts(catalogue: Catalogue) -> Iterator[Link]:
+    """グーグル and Google, オープンAI and OpenAI."""
+    in_kana = defaultdict(list)
+    for sense in catalogue.senses:
+        if _KATAKANA.search(sense.name) and (key := _sound_key(_aloud(sense.name))):
+            in_kana[key].append(sense)
+    pairs: defaultdict[Sense, list[Sense]] = defaultdict(list)
+    for sense in catalogue.senses if in_kana else ():
+        if _LATIN_WORDS.search(sense.name):
+            keys = {_sound_key(reading) for reading in (_aloud(sense.name), sense.thing.reading)}
+            for kana in {kana: None for key in sorted(keys) for kana in in_kana.get(key, ())[:_MOST_ALIKE]}:
+                if _latin_in(kana) < _latin_in(sense) and may_be_one(kana, sense):
+                    pairs[kana].append(sense)
+    for kana, latins in pairs.items():
+        for latin in latins[:_MOST_ALIKE]:
+            has_rival = sum(other.name.isascii() == latin.name.isascii() for other in latins[:_MOST_ALIKE]) > 1
+            yield linked(kana, latin, "same_reading", 0.6 if has_rival else _script_score(kana, latin))
+
+
+def _script_score(kana: Sense, latin: Sense) -> float:
+    length = len(_sound_key(_aloud(kana.name)))
+    if not (kana.posts and latin.posts):
+        is_known = kana.group is None or latin.group is None or kana.group == latin.group
+        return 0.92 if length >= 3 and is_known and not kana.thing.is_ordinary else 0.7
+    together = len(shared_posts(kana, latin)) / len(kana.posts)
+    if together >= 0.25 and length >= 3:
+        return 0.96
+    is_distinctive = length >= (7 if latin.name.isupper() else 5)
+    return 0.92 if is_distinctive and kana.category == latin.category and not kana.thing.is_ordinary else 0.7
+
+
+def _aloud(name: str) -> str | None:
+    """With its Latin words in katakana, by the tables alone: the network is too slow for a long list."""
+    spoken = _LATIN_WORDS.sub(lambda words: read_latin(words[0], by_romaji) or "\0", name)
+    return None if "\0" in spoken else _JOINTS.sub("", spoken)
+
+
+def _sound_key(spoken: str | None) -> str:
+    """In a short word, length tells: Meta is not メーター."""
+    if not spoken:
+        return ""
+    loose = sound(spoken)
+    return loose if len(loose) > 5 or not IS_READING.fullmatch(spoken) else sound_with_length(spoken)
+
+
+def _latin_in(sense: Sense) -> int:
+    return sum(letter.isascii() for letter in sense.key)
