@@ -101,7 +101,7 @@ class Jetstream:
     def __init__(self, version):
         self.version, self.events, self.queries = version, [], []
         self.drop_after = None
-        self.oldest_sequence = self.rewind = 0
+        self.rewind = 0
         self.closing = threading.Event()
         self.server = serve(self._stream, "127.0.0.1", 0, process_request=self._check)
         path = "/subscribe" if version == 1 else "/xrpc/network.bsky.jetstream.subscribeEvents"
@@ -130,8 +130,6 @@ class Jetstream:
         self.queries.append(query)
         if ("wantedCollections" if self.version == 1 else "collections") not in query:
             return connection.respond(400, "InvalidRequest")
-        if 0 < int(query.get("cursor", [0])[0]) < self.oldest_sequence:
-            return connection.respond(400, '{"error":"CursorTooOld"}')
         return None
 
     def _stream(self, connection):

@@ -5,7 +5,7 @@ import gzip
 import io
 import json
 import sys
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -95,15 +95,21 @@ def test_posts_come_in_time_order_with_distinct_ids(run):
     assert not whole.problems
 
 
-def test_nothing_comes_twice(run):
-    again = run(12, run(12, {}, 12).positions, 0)
-    assert not again.posts
-    assert not again.problems
-
-
-def test_only_what_was_added_comes_after_each_growth(run):
+def test_a_later_run_gives_what_was_added_and_old_posts_only_as_they_were(run, request):
+    keeps_its_place = request.node.callspec.id.startswith(("feed", "jetstream"))
     positions = {}
     for before, after in [(0, 3), (3, 4), (4, 12)]:
-        whole = run(after, positions, after - before)
-        assert seen(whole.posts) == seen(POSTS[before:after])
+        expected = POSTS[before * keeps_its_place : after]
+        whole = run(after, positions, len(expected))
+        assert seen(whole.posts) == seen(expected)
         positions |= whole.positions
+    assert "月舟" not in json.dumps(positions, ensure_ascii=False)
+
+
+@pytest.mark.parametrize("wrong", [datetime.now(UTC) + timedelta(days=8), datetime(1970, 1, 1, 9, tzinfo=UTC)])
+def test_a_time_far_ahead_or_at_the_epoch_is_broken_and_moves_nothing(run, wrong, monkeypatch):
+    posts = [*POSTS[:2], Post("未来の投稿", "x", wrong), POSTS[2]]
+    monkeypatch.setitem(globals(), "POSTS", posts)
+    whole = run(4, {}, 3)
+    assert seen(whole.posts) == seen([*posts[:2], posts[3]])
+    assert whole.skipped["broken"] == len(whole.problems) == 1

@@ -31,7 +31,7 @@ def test_under_a_cap_on_memory_and_time(save):
         (gzip.compress(b"a" * 10_000_000) * 300, "over 64,000,000 characters"),
         ("あ" * 3_400_000, "1"),
         ("[" + '{"a":' * many, "nested too deeply"),
-        (json.dumps({"reblog": None, "content": "<a " * many + "<!--" * many + "&#" + "1" * many}), "1"),
+        (json.dumps({"reblog": None, "content": "あ" + "<a " * many + "<!--" * many + "&#" + "1" * many}), "1"),
         (json.dumps({"cw": None, "createdAt": None, "text": "$[a " * many + "[" * many + ":a" * many + "x"}), "1"),
         ("id,text\n" + '1,"a\n' * 50_000 + "2,b\n", "1"),
         ("id,text\n" + '1,a","a\n' * 50_000 + "2,b\n", "1"),

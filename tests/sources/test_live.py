@@ -7,7 +7,7 @@ import pytest
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
-from hatsumimi.sources import Deletion, ReadOptions, limits, open_sources, parse_time
+from hatsumimi.sources import Deletion, ReadOptions, limits, open_sources, parse_time, without_secrets
 from hatsumimi.sources import feeds as feed_source
 
 MORNING = parse_time("2026-10-01 09:00")
@@ -154,13 +154,102 @@ def test_jetstream_drops_and_replays_lose_and_double_nothing(server, take):
     assert ["cursor" in query for query in server.queries[:2]] == [False, True]
 
 
-def test_a_sequence_that_is_too_old_gives_way_to_a_time(start_jetstream, take):
+def test_a_gap_that_the_server_no_longer_has_is_reported(start_jetstream, take):
     server = start_jetstream(2)
-    server.commit("1", {"text": "まえ"})
-    positions = listen(server, take, 1).positions
-    server.oldest_sequence = 2
     server.events.append((2**62, '{"$type":"message","payload":{"$type":"x#info","name":"OutdatedCursor"}}'))
     server.commit("2", {"text": "あと"})
-    whole = listen(server, take, 1, positions)
-    assert [post.text for post in whole.posts] == ["あと"]
-    assert ["no longer has" in whole.problems[0].message, "OutdatedCursor" in whole.problems[1].message] == [True] * 2
+    assert ["OutdatedCursor" in problem.message for problem in listen(server, take, 1).problems] == [True]
+
+
+def test_a_server_whose_sequence_starts_afresh_is_read_on(start_jetstream, take):
+    server = start_jetstream(2)
+    for key in "123":
+        server.commit(key, {"text": "まえ"})
+    positions = listen(server, take, 3).positions
+    server.events.clear()
+    server.commit("4", {"text": "あと"}, time=MORNING.replace(hour=12))
+    assert [post.text for post in listen(server, take, 1, positions).posts] == ["あと"]
+
+
+def test_a_position_of_the_first_release_is_taken_up(start_jetstream, take):
+    server = start_jetstream(2)
+    server.commit("1", {"text": "まえ"})
+    server.commit("2", {"text": "あと"})
+    stored = {"sequence": 1, "microseconds": server.events[0][0] + 1, "recent": []}
+    positions = {without_secrets(f"jetstream:{server.url}"): stored}
+    assert [post.text for post in listen(server, take, 1, positions).posts] == ["あと"]
+
+
+def test_old_posts_that_come_again_after_a_sync_are_skipped(start_jetstream, take, save, read):
+    server = start_jetstream(2)
+    server.commit("3k2a4bcdefg22", {"text": "鍵が2023年のもの"})
+    server.commit("1", {"text": "いま", "createdAt": "2026-10-01T00:00:00Z"})
+    server.send("sync", {"did": "did:plc:a"})
+    server.commit("2", {"text": "むかし", "createdAt": "2023-05-01T00:00:00Z"})
+    server.commit("3", {"text": "あと", "createdAt": "2026-10-01T00:00:05Z"})
+    for whole in (listen(server, take, 2), read(save("\n".join(frame for _, frame in server.events)))):
+        assert ([post.text for post in whole.posts], whole.skipped) == (["いま", "あと"], {"replayed": 2})
+
+
+def rss(*items, declaration=""):
+    return (
+        f"{declaration}<rss version='2.0'><channel>{''.join(f'<item>{item}</item>' for item in items)}</channel></rss>"
+    )
+
+
+def test_only_a_guid_with_its_text_identifies_an_entry(feeds, read):
+    shared = [f"<title>お知らせ{n}</title><link>https://a.example/news</link>" for n in range(3)]
+    positions, found = {}, []
+    for items in (shared[:1], [*shared, "<guid>1</guid><title>まえ</title>"], ["<guid>1</guid><title>あと</title>"]):
+        feeds.pages["/"] = rss(*items).encode()
+        posts = read(f"{feeds.url}/", positions=positions).posts
+        assert len({post.id for post in posts}) == len(posts)
+        found += posts
+    assert sorted(post.text for post in found) == ["あと", "お知らせ0", "お知らせ1", "お知らせ2", "まえ"]
+    assert {post.time for post in found} == {None}
+
+
+NEWS = "①新アプリ『ゼニログ』を髙橋㈱が発表"
+
+
+def in_euc_jp(text):
+    """With Windows' characters where browsers read them."""
+    extra = {"①": b"\xad\xa1", "㈱": b"\xad\xea", "髙": b"\xfc\xe2"}
+    return b"".join(extra.get(letter) or letter.encode("euc_jp") for letter in text)
+
+
+@pytest.mark.parametrize(
+    ("real", "declared", "charset"),
+    [
+        ("euc", "EUC-JP", None),
+        ("euc", None, "euc-jp"),
+        ("euc", None, None),
+        ("utf-8", "Shift_JIS", "utf-8"),
+        ("utf-8", "Shift_JIS", None),
+        ("cp932", "Windows-31J", None),
+        ("cp932", "x-sjis", None),
+        ("cp932", "Shift_JIS", "utf-8"),
+        ("cp932", "Shift_JIS", "ISO-8859-1"),
+        ("utf-8", "unheard-of", "none"),
+    ],
+)
+def test_a_feed_is_decoded_by_the_first_label_that_fits(real, declared, charset, feeds, read):
+    text = rss(f"<title>{NEWS}</title>", declaration=f"<?xml version='1.0' encoding='{declared}'?>" * bool(declared))
+    head = f"HTTP/1.0 200 OK\r\nContent-Type: text/xml{f'; charset={charset}' * bool(charset)}\r\n\r\n".encode()
+    feeds.pages["/"] = lambda it: it.wfile.write(head + (in_euc_jp(text) if real == "euc" else text.encode(real)))
+    assert [post.text for post in read(f"{feeds.url}/").posts] == [NEWS]
+
+
+@pytest.mark.parametrize("cut", [18, 30, 41])
+def test_a_feed_that_is_cut_off_is_reported_and_gives_its_whole_entries(cut, feeds, read):
+    feeds.pages["/"], positions = rss("<title>一つ目</title>", "<title>二つ目の記事</title>").encode()[:-cut], {}
+    whole = read(f"{feeds.url}/", positions=positions)
+    assert [post.text for post in whole.posts] == ["一つ目"]
+    assert "cut off" in whole.problems[0].message
+    assert read(f"{feeds.url}/", positions=positions).problems
+
+
+@pytest.mark.parametrize(("zone", "time"), [("Asia/Tokyo", MORNING), ("+900", MORNING), ("Europe/Paris", None)])
+def test_an_entry_has_the_right_time_or_none(zone, time, save, read):
+    (post,) = read(save(rss(f"<title>a</title><pubDate>Thu, 01 Oct 2026 09:00:00 {zone}</pubDate>"))).posts
+    assert post.time == time

@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import lzma
+import sys
 from datetime import datetime
 
 import openpyxl
@@ -15,9 +16,13 @@ from hypothesis import strategies as st
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.sources import parse_time, read_names, read_table
-from hatsumimi.sources.binary import zstd
 from hatsumimi.sources.decoding import decode_blocks
 from hatsumimi.sources.tables import delimited_rows
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 FIRST, SECOND = "新店「月舟珈琲」が開業した。", 'ライオンは, "漂白剤"を\n発売した。'
 EXPECTED = [(1, "2026-04-01T07:00:00+09:00", FIRST), (2, "2026-04-02T00:00:00+09:00", SECOND)]
@@ -47,7 +52,7 @@ FORMS = {
     "title-and-empty-rows": "投稿一覧,\n,\n\n" + CSV + ",\n",
     "semicolons.csv": f"Created At;TEXT\n1774994400;{FIRST}\n1775055600000;{QUOTED}\n",
     "spaces.csv": f"time, text\n2026-04-01 07:00, {FIRST}\n2026-04-02, {QUOTED}\n",
-    "date-and-clock.csv": f"日付,時刻,タイトル,投稿内容\n2026/4/1,7:00,題,{FIRST}\n2026/4/2,,題,{QUOTED}\n",
+    "date-and-clock.csv": f"日付,時刻,分類,投稿内容\n2026/4/1,7:00,題,{FIRST}\n2026/4/2,,題,{QUOTED}\n",
     "newest-first.csv": f"本文,日時\n{QUOTED},2026/4/2\n{FIRST},2026/4/1 7:00\n",
     "joined.csv": f"日時,本文\n2026/4/1 7:00,{FIRST}\n日時,本文\n2026/4/2,{QUOTED}\n",
     "lines": JSONL,
@@ -62,6 +67,8 @@ FORMS = {
     "a.bz2": bz2.compress(JSONL[:30].encode()) + bz2.compress(JSONL[30:].encode()),
     "a.xz": lzma.compress(JSONL.encode()),
     "a.zst": zstd.compress(JSONL.encode()),
+    "pzstd.zst": b"P*M\x18\4\0\0\0size" + zstd.compress(JSONL.encode()),
+    "unpacked-by-a-browser.gz": JSONL,
     "a.xlsx": workbook(
         ["一覧"], [], ["日時", "本文"], [datetime(2026, 4, 1, 7), FIRST], [datetime(2026, 4, 2), SECOND]
     ),
@@ -177,6 +184,12 @@ def test_spans_come_from_offsets_or_from_a_name(save, read):
         ),
         *("Tue, 31 Mar 2026 22:00:00 GMT", "Wed, 01 Apr 2026 07:00:00 JST", "1 Apr 2026 07:00"),
         *("Tue, 31 Mar 2026 22:00:00 -0000", "Tue Mar 31 22:00:00 +0000 2026", "Wed, 01 Apr 2026 07:00:00 +09:00"),
+        *("Wed, 01 Apr 2026 07:00:00 Asia/Tokyo", "Wed, 01 Apr 2026 07:00:00 +900", "2026-04-01T07:00:00+9:00"),
+        *(
+            "Wed, 01 Apr 2026 07:00:00 GMT+9",
+            "Wed, 01 Apr 2026 07:00:00 +0900 (JST)",
+            "2026-04-01T07:00+09:00[Asia/Tokyo]",
+        ),
         *(1774994400, "1774994400000", 1774994400.0, 1774994400000000, 46113.2916666667),
     ],
 )
@@ -185,7 +198,19 @@ def test_times(value):
 
 
 @pytest.mark.parametrize(
-    "value", ["4/1/2026", "2026/13/1", "7:00", "1 Apr 2026 7:00 PM", 12, True, "0001-01-01", 1e400]
+    "value",
+    [
+        "4/1/2026",
+        "2026/13/1",
+        "7:00",
+        "1 Apr 2026 7:00 PM",
+        12,
+        True,
+        "0001-01-01",
+        1e400,
+        "1 Apr 2026 7:00 CET",
+        "Apr 1",
+    ],
 )
 def test_unclear_times_are_refused(value):
     with pytest.raises(ValueError, match="write it as"):
@@ -252,6 +277,42 @@ def test_a_list_in_a_workbook_is_on_every_sheet_with_a_header(tmp_path):
 
 def test_a_longer_header_for_the_text_wins_over_a_subject(save, read):
     (post,) = read(save(f"件名,お問い合わせ内容,アカウント名\n質問,{FIRST},asagao\n", "a.csv")).posts
-    assert (post.text, post.author) == (FIRST, "asagao")
+    assert (post.text, post.author) == (f"質問\n{FIRST}", "asagao")
     with pytest.raises(HatsumimiError, match="could be any of 'お問い合わせ内容', '対応内容'"):
         read(save("件名,お問い合わせ内容,対応内容\n質問,あ,い\n", "b.csv"))
+
+
+CATALOGUE = "新発売「ぷるもちリップ」", "うるおいが続きます。"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "title,description\n{},{}\n".format(*CATALOGUE),
+        "商品名,価格,商品説明\n{},980,{}\n".format(*CATALOGUE),
+        json.dumps(dict(zip(("title", "text"), CATALOGUE, strict=True))),
+    ],
+)
+def test_discovery_reads_a_title_with_its_text_and_tagging_the_text_alone(content, save, read):
+    assert [post.text for post in read(save(content)).posts] == ["\n".join(CATALOGUE)]
+    assert [post.text for post in read(save(content), chronological=False).posts] == [CATALOGUE[1]]
+
+
+def test_a_title_is_not_taken_for_a_text_with_an_unusual_header(save, read):
+    path = save(f"タイトル,感想,点数\n題,{FIRST},5\n", "a.csv")
+    with pytest.raises(HatsumimiError, match="could be any of 'タイトル', '感想'; choose with --text-column"):
+        read(path)
+    assert read(path, text_column="感想").posts[0].text == f"題\n{FIRST}"
+    assert read(save(f"タイトル,分類,点数\n{FIRST},暮らし,5\n", "b.csv")).posts[0].text == FIRST
+
+
+@pytest.mark.parametrize("content", ["", "\ufeff\r\n", "page_title\n"])
+def test_an_empty_list_of_names_is_refused(content, save, run):
+    code, _, err = run("discover", save(FIRST), "--known", save(content, "known.txt"))
+    assert (code, "known.txt: the list has no names" in err) == (1, True)
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-8"])
+def test_japanese_after_a_long_run_of_ascii(encoding, save, read):
+    whole = read(save(("text\n" + ("a" * 999 + "\n") * 300 + FIRST).encode(encoding), "a.csv"))
+    assert (whole.posts[-1].text, whole.problems) == (FIRST, [])

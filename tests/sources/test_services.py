@@ -19,6 +19,7 @@ HTML = (
     '<p class="quote-inline">RE: <a href="x"><span>引用</span></a></p><p>星環堂&amp;月舟 <a href="https://a.example/b">'
     '<span class="invisible">https://</span><span>a.example/b</span></a></p>'
 )
+PUBLIC = "https://www.w3.org/ns/activitystreams#Public"
 VIEW = {"uri": "at://did:plc:a/app.bsky.feed.post/3k", "record": {"text": TEXT}, "indexedAt": WHEN}
 EVENT = {"did": "did:plc:a", "kind": "commit", "time_us": 1790812800000000}
 COMMIT = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": "3k", "record": {"text": TEXT}}
@@ -43,6 +44,16 @@ SHAPES = {
         {"id": "1", "uri": "https://m.example/1", "created_at": WHEN, "content": HTML, "reblog": None},
         {"id": "2", "uri": "https://m.example/2", "created_at": WHEN, "content": "", "reblog": {"content": HTML}},
     ],
+    "x-notes": [
+        {"noteTweet": {"noteTweetId": "9", "createdAt": WHEN, "core": {"text": TEXT, "urls": []}}},
+        {"tweet": {"id_str": "2", "created_at": X_WHEN, "full_text": "RT @a: 星"}},
+    ],
+    "outbox": [{"type": "OrderedCollection", "totalItems": 2, "orderedItems": [
+        {"type": "Create", "actor": "a", "published": WHEN, "to": [PUBLIC], "object": {
+            "id": "https://m.example/1", "type": "Note", "summary": None, "published": WHEN, "attributedTo": "a",
+            "to": ["a/followers"], "cc": [PUBLIC], "content": HTML}},
+        {"type": "Announce", "actor": "a", "published": WHEN, "to": [PUBLIC], "object": "https://m.example/0"},
+    ]}],
     "misskey": [
         {"id": "a", "createdAt": WHEN, "cw": None, "text": "$[x2 $[spin.y 星環堂]]&<b>[月舟](https://c.example)</b> "
          "https://a.example/b :wai:", "renoteId": "z"},
@@ -59,6 +70,15 @@ def test_markup_goes_and_reposts_are_counted(shape, as_array, save, read):
     whole = read(save(json.dumps(SHAPES[shape]) if as_array else "\n".join(map(json.dumps, SHAPES[shape]))))
     assert [(post.text, post.time) for post in whole.posts] == [(TEXT, parse_time(WHEN))]
     assert whole.skipped == {"repost": 1}
+
+
+def test_an_unpacked_archive_of_x_is_read_as_a_folder(save, read):
+    save(f"window.YTD.tweets.part0 = {json.dumps(SHAPES['x-archive'][1:])}", "data/tweets.js")
+    save('window.YTD.account.part0 = [{"account": {"email": "a@a.example"}}]', "data/account.js")
+    path = save(f"window.YTD.note_tweet.part0 = {json.dumps(SHAPES['x-notes'][:1], indent=2)}", "data/note-tweet.js")
+    whole = read(path.parent)
+    assert [(post.id, post.text, post.time) for post in whole.posts] == [("9", TEXT, parse_time(WHEN))]
+    assert whole.skipped == {"repost": 1, "media or code": 1}
 
 
 def test_a_plain_record_is_never_unescaped(save, read):

@@ -9,23 +9,10 @@ from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
 from hatsumimi.runners import MakeStage, map_paired, runner_for
 from hatsumimi.sources import Batch, ReadOptions, Source, in_order, open_sources
-from hatsumimi.sources.base import Batches
+from hatsumimi.sources.base import Given
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-class _Given:
-    """A post from the command line, as a source."""
-
-    live = False
-    size: int | None = 0
-
-    def __init__(self, post: Post) -> None:
-        self._post = post
-
-    def batches(self) -> Batches:
-        yield Batch([self._post])
 
 
 def sources_for(files: Sequence[str] | None, post: Post | None, options: ReadOptions) -> list[Source]:
@@ -33,7 +20,7 @@ def sources_for(files: Sequence[str] | None, post: Post | None, options: ReadOpt
         return open_sources(files, options)
     if files:
         raise HatsumimiError("--text and files cannot be read together; give one or the other")
-    return [_Given(post)]
+    return [Given(Batch([post]))]
 
 
 def results_of(

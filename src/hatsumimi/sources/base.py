@@ -1,7 +1,8 @@
 """What every source is, and what it yields."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -10,7 +11,7 @@ from msgspec import Struct, field
 from hatsumimi.records import Post
 
 Positions = Mapping[str, Any]
-"""How far each source has been read, under keys of the sources' choosing. The values are JSON."""
+"""What sources keep from one run to the next, under keys of their choosing. The values are JSON, and hold no text."""
 
 BROKEN = "broken"
 ALREADY_READ = "already read"
@@ -23,7 +24,9 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     follow: bool = False
     """Wait for files to grow and poll feeds again, without end."""
     chronological: bool = False
-    """Times matter: read a newest-first file from its end, and call a line with an unreadable time broken."""
+    """Times matter: read a newest-first file from its end, and call a line with a wrong time broken."""
+    titles: bool = False
+    """Put a row's title on a line before its text, as `chronological` does too."""
     spans: bool = False
     """Rows mark a span, and come as `MarkedPost`."""
     feeds: Sequence[Path] = ()
@@ -50,8 +53,10 @@ class Problem(Struct, frozen=True):
     """A fault that costs one line or one fetch, not the run."""
 
     message: str
-    posts_before: int = 0
-    """How many of its batch's posts stand before it."""
+
+
+Outcome = Post | Deletion | str | None
+"""What a record comes to. A string is the reason for skipping a post; None is an event that concerns no post."""
 
 
 class Batch(Struct):
@@ -59,23 +64,35 @@ class Batch(Struct):
 
     posts: list[Post] = []
     positions: dict[str, Any] = {}
-    """Save these with the batch's results; a source opened with them goes on after this batch."""
+    """Save these with the batch's results, and open the sources with them next time."""
     deletions: list[Deletion] = []
     """To apply after the posts."""
     superseded: list[Post] = []
-    """Earlier forms of this batch's posts, which a former run read while they were half written."""
+    """Earlier forms of posts, which a former run read while they were half written."""
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = []
     bytes_read: int = 0
     """This batch's share of the source's size."""
     caught_up: bool = False
     """A followed file has no more for now."""
-    positions_after: Callable[[int], dict[str, Any]] | None = None
-    """The positions after the first so many posts, from a source whose batches can be cut."""
+    unfinished: bool = False
+    """The last post is from a line without its line end."""
 
-    def report_broken(self, where: str, what: object) -> None:
+    @classmethod
+    def broken(cls, message: str, reason: str = BROKEN) -> "Batch":
+        return cls(skipped=Counter([reason]), problems=[Problem(message)])
+
+    def add(self, outcome: Outcome) -> None:
+        if isinstance(outcome, Post):
+            self.posts.append(outcome)
+        elif isinstance(outcome, Deletion):
+            self.deletions.append(outcome)
+        elif outcome:
+            self.skipped[outcome] += 1
+
+    def report_broken(self, message: str) -> None:
         self.skipped[BROKEN] += 1
-        self.problems.append(Problem(f"{where}: {what}", len(self.posts)))
+        self.problems.append(Problem(message))
 
     def absorb(self, other: "Batch") -> None:
         """Take over all of another batch but its posts."""
@@ -99,11 +116,27 @@ class Source(Protocol):
     """In bytes, for a file, which can also be read again. If it is live, a `caught_up` batch ends what it holds now."""
 
     def batches(self) -> Batches:
-        """Yield each post that the saved positions do not cover, once, without waiting to fill a batch."""
+        """Yield each post once, without waiting to fill a batch. Posts of an earlier run may come again."""
+
+
+class Given:
+    """A batch that is at hand, as a source."""
+
+    live = False
+    size: int | None = 0
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+
+    def batches(self) -> Batches:
+        yield self._batch
+
+
+def digest(*parts: object) -> str:
+    return blake2b(" ".join(map(str, parts)).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 
 
 def user_agent() -> str:
-    """How we introduce ourselves to servers."""
     from importlib.metadata import version
 
     return f"hatsumimi/{version('hatsumimi')}"

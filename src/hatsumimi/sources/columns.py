@@ -8,13 +8,14 @@ from typing import Any
 
 from hatsumimi.records import Post
 from hatsumimi.sources import limits
-from hatsumimi.sources.base import MarkedPost, ReadOptions
-from hatsumimi.sources.times import parse_time
+from hatsumimi.sources.base import MarkedPost, Outcome, ReadOptions
+from hatsumimi.sources.privacy import NOT_PUBLIC, is_public
+from hatsumimi.sources.times import check_time, parse_time
 from hatsumimi.text.fold import fold
 
 # Stands for any longer header with such an ending, as in お問い合わせ内容.
 _COMPOUND = "*"
-_TEXT_ENDINGS = ("本文", "内容", "テキスト", "コメント", "body")
+_TEXT_ENDINGS = ("本文", "内容", "テキスト", "コメント", "body", "説明", "説明文")
 # For each role, tiers of headers: a header of an earlier tier wins, and two of one tier are unclear.
 _HEADERS = {
     "text": (
@@ -23,8 +24,9 @@ _HEADERS = {
         "content body message tweet post sentence 内容 投稿 ツイート ポスト メッセージ 文章 文 発言",
         "comment review description summary コメント レビュー 口コミ 概要",
         _COMPOUND,
-        "title headline タイトル 見出し 件名",
     ),
+    "title": ("title headline タイトル 見出し 件名", "productname 商品名 製品名"),
+    "visibility": ("visibility 公開範囲",),
     "time": (
         "time",
         "createdat 投稿日時",
@@ -50,6 +52,8 @@ _RANKS = {
     for header in tier.split()
 }
 _CLOCK = re.compile(r"\d\d?[:時]")
+_JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
+_PROSE = re.compile("[ぁ-ヿ一-鿿][。！？]|[ぁ-ん].{20}|.{20}[ぁ-ん]")
 
 
 class LayoutError(ValueError):
@@ -68,19 +72,45 @@ def roles_in(headers: Iterable[object], options: ReadOptions) -> set[str]:
     return roles | {"text"} if options.text_column and header_key(options.text_column) in keys else roles
 
 
+def header_score(cells: Sequence[str], options: ReadOptions) -> int:
+    """How much a row looks like a header: 2 for a column of text, and 1 for each other known one."""
+    roles = roles_in(cells[:1000], options)
+    return len(roles - {"text", "title"}) + 2 * bool(roles & {"text", "title"})
+
+
+def with_title(title: str, text: str) -> str:
+    return text if text.startswith(title) else f"{title}\n{text}" if text else title
+
+
 class Layout:
     """Makes posts of records, which are rows if `headers` is keyed by position and objects if by field name."""
 
-    def __init__(self, headers: Mapping[Any, str], options: ReadOptions) -> None:
-        self._options = options
-        self._headers = headers
-        self.columns = {role: column for role in _HEADERS if (column := self._choose(role)) is not None}
-        if "text" not in self.columns:
-            raise LayoutError(f"no text column among {self._listed(headers)}; name it with --text-column")
-        if "time" not in self.columns and "date" in self.columns:
-            self.columns["time"] = self.columns.pop("date")
-        if options.spans and not ("name" in self.columns or {"start", "end"} <= self.columns.keys()):
+    def __init__(self, headers: Mapping[Any, str], options: ReadOptions, sample: Sequence[Any] = ()) -> None:
+        self._options, self._headers = options, headers
+        self.columns = columns = {role: column for role in _HEADERS if (column := self._choose(role)) is not None}
+        if "text" not in columns:
+            if "title" not in columns:
+                raise LayoutError(f"no text column among {self._listed(headers)}; name it with --text-column")
+            columns["text"] = columns["title"]
+            if prose := [
+                column for column in headers if column not in columns.values() and self._is_prose(column, sample)
+            ]:
+                either = self._listed([columns["text"], *prose])
+                raise LayoutError(f"the text could be any of {either}; choose with --text-column")
+        if options.spans or not (options.titles or options.chronological) or columns.get("title") == columns["text"]:
+            columns.pop("title", None)
+        if "time" not in columns and "date" in columns:
+            columns["time"] = columns.pop("date")
+        if options.spans and not ("name" in columns or {"start", "end"} <= columns.keys()):
             raise LayoutError(f"no span among {self._listed(headers)}; add start and end, or name, or give --name")
+        self._places = [
+            columns.get(role) for role in ("text", "id", "time", "author", "url", "title", "date", "visibility")
+        ]
+
+    def _is_prose(self, column: Any, sample: Sequence[Any]) -> bool:
+        """Whether a column with an unknown header holds sentences, or more Japanese than the title does."""
+        cells, titles = ("\n".join(str(row[it])[:1000] for row in sample) for it in (column, self.columns["text"]))
+        return bool(_PROSE.search(cells)) or len(_JAPANESE.findall(cells)) > max(len(titles), 4)
 
     def _listed(self, columns: Iterable[Any]) -> str:
         return ", ".join([repr(self._headers[column][:40]) for column in columns][:20]) or "no columns"
@@ -100,37 +130,46 @@ class Layout:
             raise LayoutError(f"the {role} could be any of {self._listed(best)}; choose with --{role}-column")
         return best[0] if best else None
 
-    def post(self, record: Sequence[Any] | Mapping[str, Any]) -> Post | None:
-        """None if the text is null; ValueError if the record is wrong."""
-        cells = {role: record[column] for role, column in self.columns.items()}
-        text = cells["text"]
-        if text is None:
-            return None
-        if not isinstance(text, str):
+    def post(self, record: Any) -> Outcome:
+        """Raises ValueError if the record is wrong."""
+        text, identifier, time, author, url, title, date, visibility = self._places
+        if visibility is not None and not is_public({"visibility": record[visibility]}):
+            return NOT_PUBLIC
+        text = record[text]
+        if title is not None and isinstance(text, str | None) and (title := _label(record[title])):
+            text = with_title(title, text or "")
+        if type(text) is not str:
+            if text is None:
+                return "without text"
             raise ValueError("the text is not a string; quote it, or name another field with --text-column")
-        identifier = cells.get("id")
-        identifier = identifier if type(identifier) is int else _label(identifier)
-        values = text, identifier, self._time(cells), _label(cells.get("author")), _label(cells.get("url"))
-        return MarkedPost(*values, *_span(text, cells)) if self._options.spans else Post(*values)
+        post = MarkedPost(text) if self._options.spans else Post(text)
+        if identifier is not None:
+            post.id = value if type(value := record[identifier]) is int else _label(value)
+        if author is not None:
+            post.author = _label(record[author])
+        if url is not None:
+            post.url = _label(record[url])
+        if time is not None:
+            post.time = self._time(record[time], None if date is None else record[date])
+        if isinstance(post, MarkedPost):
+            post.start, post.end, post.name = _span(text, {role: record[it] for role, it in self.columns.items()})
+        return post
 
-    def _time(self, cells: Mapping[str, Any]) -> datetime | None:
-        value = cells.get("time")
-        if cells.get("date") and (not value or _CLOCK.match(str(value))):
-            value = f"{cells['date']} {value or ''}"
-        if value is None or not str(value).strip():
-            return None
+    def _time(self, value: Any, date: Any) -> datetime | None:
+        if date and (not value or _CLOCK.match(str(value))):
+            value = f"{date} {value or ''}"
         try:
-            return parse_time(value)
+            return check_time(parse_time(value)) if self._options.chronological else parse_time(value)
         except ValueError as error:
-            if self._options.chronological:
+            if self._options.chronological and value is not None and str(value).strip():
                 raise ValueError(f"{error}, or name another column with --time-column") from None
             return None
 
 
 def _label(value: object) -> str | None:
-    if isinstance(value, dict):
+    if type(value) is dict:
         value = value.get("id") or value.get("name")
-    return (str(value).strip() or None) if isinstance(value, str | int | float) else None
+    return (str(value).strip() or None) if type(value) in (str, int, float) else None
 
 
 def _span(text: str, cells: Mapping[str, Any]) -> tuple[int, int, str | None]:

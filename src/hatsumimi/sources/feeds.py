@@ -15,12 +15,11 @@ from msgspec import Struct, convert, to_builtins
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.sources import limits
 from hatsumimi.sources.background import Background
-from hatsumimi.sources.base import ALREADY_READ, Batch, Batches, Positions, Problem, user_agent
-from hatsumimi.sources.bookmarks import digest
+from hatsumimi.sources.base import ALREADY_READ, Batch, Batches, Positions, ReadOptions, digest, user_agent
 from hatsumimi.sources.decoding import read_text
-from hatsumimi.sources.feed_entries import feed_posts
+from hatsumimi.sources.feed_entries import feed_batch
 from hatsumimi.sources.merging import seconds_of
-from hatsumimi.sources.privacy import public_address
+from hatsumimi.sources.privacy import blanked, public_address
 
 POLL_SECONDS = 900.0
 _LONGEST_WAIT_SECONDS = 86_400.0
@@ -30,6 +29,7 @@ _CONNECTIONS = 16
 _REMEMBERED = 2000
 """Entries that have left a feed are remembered, since they may come back."""
 
+_VALIDATORS = ("etag", "last-modified")
 _OPML_URL = re.compile(r"""xmlUrl=(["'])(.*?)\1""")
 
 
@@ -58,10 +58,9 @@ class FeedsSource:
 
     size: int | None = None
 
-    def __init__(self, urls: Sequence[str], positions: Positions, *, follow: bool) -> None:
-        self._urls = list(dict.fromkeys(urls))
-        self._positions = positions
-        self.live = follow
+    def __init__(self, urls: Sequence[str], options: ReadOptions, positions: Positions) -> None:
+        self._urls, self._positions, self.live = list(dict.fromkeys(urls)), positions, options.follow
+        self._options = ReadOptions(chronological=options.chronological)
 
     def batches(self) -> Batches:
         stop, connections = Event(), Semaphore(_CONNECTIONS)
@@ -82,45 +81,43 @@ class FeedsSource:
         position = convert(self._positions.get(key, {}), _Position)
         wait = POLL_SECONDS
         while True:
-            batch, asked_wait = Batch(), 0.0
+            asked_wait = 0.0
             try:
                 with connections:
                     response, data = asyncio.run(_fetch(url, label, position))
                 if response.is_error:
                     asked_wait = _retry_seconds(response.headers.get("retry-after", ""))
                     raise HatsumimiError(f"{label}: HTTP {response.status_code}; check the address or try later")
+                batch, wait = Batch(), POLL_SECONDS
                 if response.status_code != httpx2.codes.NOT_MODIFIED:
-                    seen = _add_new_posts(batch, data, label, position.seen)
-                    position = _Position(_validator(response, "etag"), _validator(response, "last-modified"), seen)
+                    batch = feed_batch(data, label, self._options, response.charset_encoding)
+                    # A feed that came damaged must come whole next time, changed or not.
+                    validators = ("" if batch.problems else response.headers.get(name, "") for name in _VALIDATORS)
+                    etag, modified = (value if value.isascii() else None for value in validators)
+                    position = _Position(etag, modified, _keep_new_posts(batch, url, position.seen))
                     batch.positions[key] = to_builtins(position)
-                wait = POLL_SECONDS
             except HatsumimiError as error:
-                batch.problems.append(Problem(str(error)))
-                batch.skipped["failed feed"] += 1
+                batch = Batch.broken(blanked(str(error), url), "failed feed")
                 wait = min(max(2 * wait, asked_wait), _LONGEST_WAIT_SECONDS)
             yield batch
             if not self.live or stop.wait(wait):
                 return
 
 
-def _validator(response: httpx2.Response, header: str) -> str | None:
-    value = response.headers.get(header, "")
-    return value if value and value.isascii() else None
-
-
-def _add_new_posts(batch: Batch, data: bytes, label: str, seen: list[str]) -> list[str]:
-    """Returns the entries to remember."""
-    known, current = set(seen), []
-    for post in reversed(feed_posts(data, label)):
-        mark = digest(str(post.id or post.text))
-        post.id = post.id or f"{label}#{mark}"
-        if mark in known:
-            batch.skipped[ALREADY_READ] += 1
-        else:
-            known.add(mark)
-            batch.posts.append(post)
-        current.append(mark)
-    return list(dict.fromkeys(current + seen))[: len(current) + _REMEMBERED]
+def _keep_new_posts(batch: Batch, url: str, seen: list[str]) -> list[str]:
+    """Returns the entries to remember. Their times are left out, since some feeds stamp them anew at every fetch."""
+    marks = {digest(str(post.id).removesuffix(f"#{digest(post.text)}"), post.text): post for post in batch.posts[::-1]}
+    known = set(seen)
+    new = [post for mark, post in marks.items() if mark not in known]
+    batch.skipped[ALREADY_READ] += len(batch.posts) - len(new)
+    for post in new:
+        post.text, post.id, post.url = (
+            blanked(post.text, url),
+            blanked(str(post.id), url),
+            post.url and blanked(post.url, url),
+        )
+    batch.posts = new
+    return list(dict.fromkeys([*marks, *seen]))[: len(marks) + _REMEMBERED]
 
 
 async def _fetch(url: str, label: str, position: _Position) -> tuple[httpx2.Response, bytes]:

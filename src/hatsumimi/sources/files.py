@@ -1,114 +1,116 @@
 """A file or a pipe as a source."""
 
+import pickle
 import sys
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from zlib import crc32
 
-from hatsumimi.sources.base import ALREADY_READ, Batch, Batches, ReadOptions
+from hatsumimi.errors import HatsumimiError
+from hatsumimi.records import Post
+from hatsumimi.sources.base import Batch, Batches, Positions, ReadOptions, digest
 from hatsumimi.sources.binary import STDIN, ByteStream, open_binary, size_of
-from hatsumimi.sources.bookmarks import Bookmarks, resume
 from hatsumimi.sources.decoding import chunks_of
 from hatsumimi.sources.formats import read_batches
-from hatsumimi.sources.ordering import oldest_first
 
-_POLL_SECONDS = 0.1
-_HEAD_BYTES = 1024
-
-
-class _RewrittenError(Exception):
-    """The followed file was replaced or cut, and must be opened again."""
+_FALLS_PER_RISE = 3
+"""A newest-first export may have a pinned post or a few out of place."""
 
 
 class FileSource:
-    def __init__(self, path: str, options: ReadOptions, saved: Bookmarks | None, *, id_prefix: str = "") -> None:
-        """`id_prefix` goes before the numbers of posts that have no id, to tell several files apart."""
-        self._path = path
-        self._options = options
-        self._saved = saved
-        self._id_prefix = id_prefix
-        self._is_regular = size_of(path) is not None
-        self._is_named = self._is_regular and path != STDIN
+    def __init__(
+        self, path: str, options: ReadOptions, positions: Positions | None, id_prefix: str = "", *, strict: bool
+    ) -> None:
+        """`id_prefix` goes before the numbers of posts that have no id. If `strict`, a wrong file stops the run."""
+        self._path, self._options, self._positions = path, options, positions
+        self._id_prefix, self._strict = id_prefix, strict
+        self.live, self.size = options.follow, size_of(path)
         self.is_typed = path == STDIN and sys.stdin.isatty()
-        self.live = options.follow
-        self.size = size_of(path) if self._is_named else None
 
     def batches(self) -> Batches:
-        if not (self.live and self._is_named):
-            yield from self._read(self._saved)
-            return
-        positions: dict[str, object] = {}
-        is_first_reading = True
-        while True:
-            state = self._state()
-            try:
-                for batch in self._read(Bookmarks(positions) if positions or not self._saved else self._saved):
-                    positions |= batch.positions
-                    if not is_first_reading:
-                        del batch.skipped[ALREADY_READ]
-                    yield batch
-            except _RewrittenError:
-                state = None
-            is_first_reading = False
-            yield Batch(caught_up=True)
-            # Wait for a change, and then for the writer to finish.
-            seen = state
-            while (now := self._state()) in (state, None) or now != seen:
-                seen = now
-                time.sleep(_POLL_SECONDS)
-
-    def _state(self) -> tuple[int, int, int] | None:
-        try:
-            status = Path(self._path).stat()
-        except FileNotFoundError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
-
-    def _read(self, saved: Bookmarks | None) -> Batches:
-        with open_binary(self._path) as stream:
-            # What does not grow line by line is read again whole when it changes.
-            follows = self.live and self._is_named and not stream.compressed and stream.suffix not in (".json", ".js")
-            chunks = self._tail(stream) if follows else chunks_of(stream)
-            batches = _measured(read_batches(stream, chunks, self._options), stream)
-            if self._options.chronological and self._is_regular:
-                batches = oldest_first(batches)
-            batches = self._numbered(batches)
-            if saved:
-                path = Path(self._path).resolve().as_uri() if self._is_named else STDIN
-                batches = resume(batches, path, saved, can_slide=self._is_named)
-            yield from batches
-
-    def _tail(self, stream: ByteStream) -> Iterator[bytes]:
-        """The file's bytes without end, with an empty chunk whenever there are no more for now."""
-        opened, head = self._state(), b""
-        while True:
-            for chunk in chunks_of(stream):
-                head += chunk[: _HEAD_BYTES - len(head)]
-                yield chunk
-            yield b""
-            while (now := self._state()) is None or (now == opened and now[1] == stream.bytes_read):
-                time.sleep(_POLL_SECONDS)
-            if opened is None or now[0] != opened[0]:
-                # Rotated: the old file may have had a last few lines.
-                yield from chunks_of(stream)
-                raise _RewrittenError
-            with Path(self._path).open("rb") as file:
-                if now[1] < stream.bytes_read or file.read(len(head)) != head:
-                    raise _RewrittenError
-            opened = now
-
-    def _numbered(self, batches: Batches) -> Batches:
         count = 0
-        for batch in batches:
-            for number, post in enumerate(batch.posts, count + 1):
-                if post.id is None:
-                    post.id = f"{self._id_prefix}{number}" if self._id_prefix else number
-            count += len(batch.posts)
-            yield batch
+        try:
+            with open_binary(self._path) as stream:
+                for batch in file_batches(stream, chunks_of(stream), self._options, self._positions, []):
+                    count = number_posts(batch.posts, self._id_prefix, count)
+                    yield batch
+        except HatsumimiError as error:
+            if self._strict:
+                raise
+            yield Batch.broken(str(error))
 
 
-def _measured(batches: Batches, stream: ByteStream) -> Batches:
+def number_posts(posts: list[Post], prefix: str, count: int) -> int:
+    for number, post in enumerate(posts, count + 1):
+        if post.id is None:
+            post.id = f"{prefix}{number}" if prefix else number
+    return count + len(posts)
+
+
+def file_batches(
+    stream: ByteStream, chunks: Iterator[bytes], options: ReadOptions, positions: Positions | None, header: list[str]
+) -> Batches:
+    batches = read_batches(stream, chunks, options, header)
+    if positions is not None:
+        batches = _with_last_line(batches, stream, positions)
     counted = 0
-    for batch in batches:
+    for batch in _oldest_first(batches) if options.chronological and stream.file.seekable() else batches:
         batch.bytes_read, counted = stream.bytes_read - counted, stream.bytes_read
         yield batch
+
+
+def _with_last_line(batches: Iterable[Batch], stream: ByteStream, positions: Positions) -> Batches:
+    """Note a last line that may be half written and, if the one noted before has grown, give its earlier form."""
+    is_named = Path(stream.label).is_file()
+    key = f"unfinished:{digest(Path(stream.label).resolve() if is_named else STDIN)}"
+    place, mark, text_chars, author_chars, time = positions.get(key) or (-1, "", 0, 0, None)
+    count = checksum = 0
+
+    def with_texts(posts: list[Post]) -> int:
+        return crc32("".join([f"{post.text}\n" for post in posts]).encode("utf-8", "surrogatepass"), checksum)
+
+    for batch in batches:
+        posts = batch.posts
+        if 0 <= (row := place - count) < len(posts):
+            text, author, now = posts[row].text, posts[row].author or "", posts[row].time
+            old = Post(text[:text_chars], None, time and datetime.fromisoformat(time), author[:author_chars] or None)
+            if mark == digest(with_texts([*posts[:row], old]), old.author):
+                batch.positions[key] = None
+                batch.superseded += [old] * (old != Post(text, None, now, author or None))
+        count, checksum = count + len(posts), with_texts(posts)
+        # One line on a pipe has nothing to tell it from the next pipe's.
+        if batch.unfinished and posts and (is_named or count > 1):
+            last = posts[-1]
+            shape = len(last.text), len(last.author or ""), last.time and last.time.isoformat()
+            batch.positions[key] = [count - 1, digest(checksum, last.author), *shape]
+        yield batch
+
+
+def _oldest_first(batches: Iterator[Batch]) -> Batches:
+    """Pass the batches on, backwards if their times fall. A file whose first times rise is not read ahead."""
+    rises = falls = 0
+    ends: list[datetime] = []
+    with SpooledTemporaryFile(16_000_000) as spool:
+        offsets = []
+        for batch in batches:
+            times = [post.time for post in batch.posts if post.time]
+            for earlier, later in pairwise(ends[-1:] + times):
+                rises, falls = rises + (earlier < later), falls + (earlier > later)
+            # The second time as well, since the first may be an old post pinned to the top.
+            ends = (ends + times)[:2] + (ends + times)[-1:]
+            offsets.append(spool.tell())
+            pickle.dump(batch, spool)
+            if batch.caught_up or rises * _FALLS_PER_RISE > falls or (batch.posts and not ends):
+                break
+        is_turned = bool(ends) and falls >= rises * _FALLS_PER_RISE and max(ends[:2]) > ends[-1]
+        for offset in reversed(offsets) if is_turned else offsets:
+            spool.seek(offset)
+            batch = pickle.load(spool)
+            if is_turned:
+                batch.posts, batch.caught_up = batch.posts[::-1], False
+            yield batch
+    # A newest-first file grows at its top, so there is no end to follow.
+    yield from () if is_turned else batches

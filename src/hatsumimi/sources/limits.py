@@ -7,6 +7,8 @@ SPAN_CHARS = 300
 """A span to classify."""
 WORKBOOK_BYTES = 1_000_000_000
 """An .xlsx file, unpacked."""
+PAGE_BYTES = 20_000_000
+"""A Markdown or HTML file."""
 FEED_BYTES = 20_000_000
 FEED_SECONDS = 30.0
 EVENT_BYTES = 2_000_000

@@ -26,10 +26,17 @@ def read_names(path: Path | str, encoding: str | None = None) -> str:
 
     Takes a plain list, Wikipedia's title lists and multistream index, or a table with a column of names.
     """
+    names = _names(path, encoding)
+    if not names or names.isspace():
+        raise HatsumimiError(f"{path}: the list has no names; download or export it again, or leave it out")
+    return names
+
+
+def _names(path: Path | str, encoding: str | None) -> str:
     with open_binary(path) as stream:
         text = None if is_workbook(stream) else text_of(stream, encoding)
         if text is not None:
-            head = text[:10_000].split("\n")[:HEADER_ROWS]
+            head = [line.rstrip(" ") for line in text[:10_000].split("\n")[:HEADER_ROWS]]
             if head[0] == "page_namespace\tpage_title":
                 return "\n".join(_ARTICLE.findall(text)).replace("_", " ")
             if head[0] == "page_title":
@@ -74,7 +81,7 @@ def _records(stream: ByteStream, text: str | None, roles: Roles) -> list[tuple[i
         sheets = [_json_rows(text, stream.label)]
     else:
         lines = [line for line in text[:100_000].split("\n") if line.strip() and not _COMMENT.match(line)]
-        delimiter, known = choose_delimiter(lines, lambda cells: len(columns_in(cells)))
+        delimiter, known, _ = choose_delimiter(lines, lambda cells: len(columns_in(cells)))
         if not known:
             delimiter = max("\t,;", key=lambda mark: sum(mark in line for line in lines[:HEADER_ROWS]))
         sheets = [[row for block in delimited_rows([Block(text + "\n", 1)], delimiter) for row in block]]

@@ -1,56 +1,38 @@
 """Several sources as one stream."""
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import chain, starmap, takewhile
 from math import inf
+from operator import itemgetter
 
 from hatsumimi.records import Post
 from hatsumimi.sources.background import Background
 from hatsumimi.sources.base import Batch, Batches, Source
 
 
-class _Backlog:
-    """What a followed file holds already, which takes its turn like any file."""
-
-    live = False
-    size: int | None = None
-
-    def __init__(self, batches: Batches) -> None:
-        self._batches = batches
-
-    def batches(self) -> Batches:
-        for batch in self._batches:
-            yield batch
-            if batch.caught_up:
-                return
-
-
 def in_order(sources: Sequence[Source]) -> Batches:
     """One source after another, then the live ones as their posts arrive."""
-    return _then_live(sources, _chained)
+    return _then_live(sources, merge=False)
 
 
 def by_time(sources: Sequence[Source]) -> Batches:
-    """Always the earliest of the sources' next posts, then the live ones as their posts arrive.
-
-    Each source keeps its own order, and ties go to the earlier source. The choice depends only on the next
-    posts, so a resumed run takes the same order as an unbroken one.
-    """
-    return _then_live(sources, _merged)
+    """Always the earliest of the sources' next posts, then the live ones. Ties go to the earlier source."""
+    return _then_live(sources, merge=len(sources) > 1)
 
 
-def _then_live(sources: Sequence[Source], combine: Callable[[list[Source]], Batches]) -> Batches:
+def _then_live(sources: Sequence[Source], *, merge: bool) -> Batches:
     live = {source: source.batches() for source in sources if source.live}
-    at_rest = [source for source in sources if not source.live or source.size is not None]
-    yield from combine([_Backlog(live[source]) if source.live else source for source in at_rest])
+    # What a followed file holds already takes its turn like any file.
+    at_rest = {
+        source: takewhile(lambda batch: not batch.caught_up, live[source]) if source.live else source.batches()
+        for source in sources
+        if not source.live or source.size is not None
+    }
+    yield from merged(zip(map(start_of, at_rest), at_rest.values(), strict=True)) if merge else chain(*at_rest.values())
     with Background(live.values(), ahead=4) as arriving:
         yield from arriving
-
-
-def _chained(sources: list[Source]) -> Batches:
-    for source in sources:
-        yield from source.batches()
 
 
 def seconds_of(post: Post) -> float:
@@ -58,45 +40,30 @@ def seconds_of(post: Post) -> float:
     return post.time.timestamp() if post.time else -inf
 
 
-def _start_of(source: Source) -> float:
+def start_of(source: Source) -> float:
     """When to open a source. Files wait closed for their turn, since a folder may hold thousands."""
-    if source.size is None:
+    if source.size is None or source.live:
         return -inf
     with closing(source.batches()) as batches:
         return next((seconds_of(batch.posts[0]) for batch in batches if batch.posts), -inf)
 
 
-def _merged(sources: list[Source]) -> Batches:
-    if len(sources) == 1:
-        yield from sources[0].batches()
-        return
-    streams = [source.batches() for source in sources]
-    heap = sorted((_start_of(source), index) for index, source in enumerate(sources))
-    current: dict[int, Batch] = {}
-    taken: dict[int, int] = {}
-    merged = Batch()
-    while heap:
-        index = heap[0][1]
-        if index not in current:
-            if (batch := next(streams[index], None)) is None:
-                heapq.heappop(heap)
-            elif batch.posts:
-                current[index], taken[index] = batch, 0
-                heapq.heapreplace(heap, (seconds_of(batch.posts[0]), index))
-            else:
-                merged.absorb(batch)
-            continue
-        batch = current[index]
-        merged.posts.append(batch.posts[taken[index]])
-        taken[index] += 1
-        if taken[index] < len(batch.posts):
-            heapq.heapreplace(heap, (seconds_of(batch.posts[taken[index]]), index))
-            continue
-        # Hand over before reading on, which may block.
-        merged.absorb(current.pop(index))
-        for other, cut in current.items():
-            if taken[other] and cut.positions_after:
-                merged.positions |= cut.positions_after(taken[other])
-        yield merged
-        merged = Batch()
-    yield merged
+def merged(streams: Iterable[tuple[float, Iterable[Batch]]]) -> Batches:
+    """Merge streams that each come with their start."""
+
+    def timed(seconds: float, batches: Iterable[Batch]) -> Iterator[tuple[float, Post | Batch | None]]:
+        yield seconds, None
+        for batch in batches:
+            for post in batch.posts:
+                yield (seconds := seconds_of(post)), post
+            yield seconds, batch
+
+    gathered = Batch()
+    for _, item in heapq.merge(*starmap(timed, streams), key=itemgetter(0)):
+        if isinstance(item, Post):
+            gathered.posts.append(item)
+        elif item:
+            # Hand over before reading on, which may block.
+            gathered.absorb(item)
+            yield gathered
+            gathered = Batch()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import unquote
 
 NOT_PUBLIC = "not public"
 
@@ -11,6 +12,8 @@ _CLOSED = re.compile(
 )
 """The visibilities of Mastodon, Misskey and their forks that keep a post from some readers."""
 _MESSAGE_FIELDS = {"dmConversation", "dm_conversation_id", "message_create", "recipient_id", "toUserId", "toRoomId"}
+AUDIENCE_FIELDS = {"visibility", "user", "type", "attributedTo", "event_type", "sender", *_MESSAGE_FIELDS}
+"""A record without any of these is public."""
 _EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")
 
 _URL = re.compile(r"(feed:|jetstream:)?(\w+://)(?:[^/?#]*@)?([^/?#]*)([^?#]*)(\?[^#]*|)(.*)", re.DOTALL)
@@ -24,8 +27,9 @@ def is_public(record: Mapping[str, Any]) -> bool:
     visibility, user = record.get("visibility"), record.get("user")
     if isinstance(visibility, str) and _CLOSED.fullmatch(visibility.strip().lower()):
         return False
-    if "attributedTo" in record or (record.get("type") in ("Create", "Note") and "published" in record):
-        audience = [record.get("to"), record.get("cc")]
+    if "attributedTo" in record or (record.get("type") in ("Create", "Update") and "object" in record):
+        note = record["object"] if isinstance(record.get("object"), Mapping) else {}
+        audience = [note.get(field, record.get(field)) for field in ("to", "cc")]
         return any(one in _EVERYONE for part in audience for one in (part if isinstance(part, list) else [part]))
     return (
         _MESSAGE_FIELDS.isdisjoint(record)
@@ -55,7 +59,9 @@ def without_secrets(text: str) -> str:
     return f"{parts[2]}{parts[3]}{parts[4]}{'?' * bool(pairs)}{'&'.join(pairs)}{parts[6]}"
 
 
-def secrets_in(url: str) -> list[str]:
-    """The parts of an address that may be a key, to blank where a server or an error repeats them."""
-    shown = public_address(url)
-    return [word for word in re.findall(r"(?<=[/:=?])[^/:@?&=#]{8,}+(?!=)", url) if word not in shown]
+def blanked(text: str, url: str) -> str:
+    """A text without whatever may be a key in the address, which a server or an error may repeat."""
+    for word in re.findall(r"(?<=[/:=?])[^/:@?&=#]{8,}+(?!=)", url):
+        if word not in public_address(url) and re.search(r"\d|[a-z][A-Z]", word):
+            text = text.replace(word, "…").replace(unquote(word), "…")
+    return text

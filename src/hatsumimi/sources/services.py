@@ -1,121 +1,107 @@
-"""Posts in the shapes that X, Mastodon, Misskey and Bluesky give them."""
+"""Posts in the shapes that X, Mastodon, Misskey and Bluesky give them, turned into plain records."""
 
-from collections.abc import Callable
-from datetime import datetime
+import re
+from collections.abc import Callable, Collection
 from typing import Any
 
-from hatsumimi.records import Post
-from hatsumimi.sources.base import Deletion
+from hatsumimi.sources.base import Deletion, digest
 from hatsumimi.sources.markup import html_to_text, mfm_to_text
 from hatsumimi.sources.times import parse_time
 
 Record = dict[str, Any]
-Outcome = Post | Deletion | str | None
-"""A string is the reason for skipping a post; None is an event that concerns no post."""
+Plain = Record | Deletion | str | None
+"""An `Outcome` whose post is still a record of `FIELDS`."""
 
+FIELDS = ("text", "id", "time", "author", "url")
 REPOST = "repost"
 NO_TEXT = "without text"
 BLUESKY_POSTS = "app.bsky.feed.post"
 
 _X_FIELDS = {"id_str", "retweeted_status", "extended_tweet", "edit_history_tweet_ids", "edit_history_post_ids"}
-_X_FIELDS |= {"referenced_tweets", "referenced_posts", "note_tweet", "note_post"}
+_X_FIELDS |= {"referenced_tweets", "referenced_posts", "note_tweet", "note_post", "noteTweetId"}
+_TID_DIGITS = str.maketrans("234567abcdefghijklmnopqrstuvwxyz", "0123456789abcdefghijklmnopqrstuv")
+_SYNCS_REMEMBERED = 500
 
 
-def reader_for(record: Record) -> Callable[[Record], Outcome] | None:
-    """The reader of the service whose shape this is."""
-    keys = record.keys()
-    if keys >= {"text", "time"}:
+def reader_for(fields: Collection[str], synced: dict[str, float]) -> Callable[[Record], Plain] | None:
+    """The reader of the service whose records have these fields."""
+
+    def has(*groups: str) -> bool:
+        return any(set(group.split()).issubset(fields) for group in groups)
+
+    if has("text time"):
         return None
-    if not keys.isdisjoint(_X_FIELDS) or keys >= {"author_id", "created_at", "text"} or keys >= {"id", "full_text"}:
-        return x_post
-    if "content" in keys and not keys.isdisjoint({"reblog", "spoiler_text"}):
+    if has(*_X_FIELDS, "author_id created_at text", "id full_text"):
+        return _x_post
+    if has("content reblog", "content spoiler_text", "content created_at account", "content created_at uri"):
         return _mastodon_status
-    if keys >= {"content", "created_at"} and not keys.isdisjoint({"account", "uri"}):
-        return _mastodon_status
-    if "createdAt" in keys and (not keys.isdisjoint({"renoteId", "renote", "cw"}) or keys >= {"userId", "text"}):
+    if has("type actor object", "attributedTo content"):
+        return _activity
+    if has("createdAt renoteId", "createdAt renote", "createdAt cw", "createdAt userId text"):
         return _misskey_note
-    if "text" in keys:
-        return None
-    if keys >= {"did", "kind"} or keys >= {"$type", "payload"}:
-        return jetstream_event
-    if _at(record, "post", "record") or (_at(record, "uri") and (_at(record, "record") or _at(record, "value"))):
-        return _bluesky_view
-    return None
+    if has("did kind", "$type payload") and not has("text"):
+        return lambda message: jetstream_event(message, synced)
+    return _bluesky_view if has("uri record", "uri value") and not has("text") else None
 
 
-def _at(value: Any, *path: str) -> Any:
-    for key in path:
+def at(value: Any, path: str) -> Any:
+    for key in path.split("."):
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
-def _first(*values: Any) -> str:
-    """The first value that is a string or a whole number and is not empty."""
+def _first(record: Any, paths: str) -> str:
+    """The first value at these paths that is a string or a whole number and is not empty."""
+    values = (at(record, path) for path in paths.split())
     return next((str(value) for value in values if type(value) in (str, int) and value != ""), "")
 
 
-def _time(*values: Any) -> datetime | None:
-    return parse_time(value) if (value := _first(*values)) else None
-
-
-def _post(texts: list[str], identifier: str, time: datetime | None, author: str, url: str) -> Outcome:
+def _plain(texts: list[str], *others: str) -> Plain:
     text = "\n".join(filter(None, texts))
-    return Post(text, identifier or None, time, author or None, url or None) if text else NO_TEXT
+    return dict(zip(FIELDS, (text, *others), strict=True)) if text else NO_TEXT
 
 
-def x_post(post: Record) -> Outcome:
-    long_texts = (
-        _at(post, "note_tweet", "text"),
-        _at(post, "note_post", "text"),
-        _at(post, "extended_tweet", "full_text"),
-    )
-    text = _first(*long_texts, post.get("full_text"), post.get("text"))
+def _x_post(post: Record) -> Plain:
+    text = _first(post, "note_tweet.text note_post.text core.text extended_tweet.full_text full_text text")
     references = post.get("referenced_tweets") or post.get("referenced_posts")
-    kinds = [_at(reference, "type") for reference in references] if isinstance(references, list) else []
+    kinds = [at(reference, "type") for reference in references] if isinstance(references, list) else []
     if post.get("retweeted_status") or "retweeted" in kinds or "reposted" in kinds or text.startswith("RT @"):
         return REPOST
     text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-    identifier = _first(post.get("id_str"), post.get("id"))
-    author = _first(post.get("author_id"), _at(post, "user", "id_str"), _at(post, "user", "screen_name"))
-    url = identifier and f"https://x.com/i/status/{identifier}"
-    return _post([text], identifier, _time(post.get("created_at")), author, url)
+    author, status = _first(post, "author_id user.id_str user.screen_name"), _first(post, "id_str id")
+    url = status and f"https://x.com/i/status/{status}"
+    return _plain([text], status or _first(post, "noteTweetId"), _first(post, "created_at createdAt"), author, url)
 
 
-def _mastodon_status(status: Record) -> Outcome:
-    if status.get("reblog"):
-        return REPOST
-    return _post(
-        [_first(status.get("spoiler_text")), html_to_text(_first(status.get("content")))],
-        _first(status.get("uri"), status.get("id")),
-        _time(status.get("created_at")),
-        _first(_at(status, "account", "url"), _at(status, "account", "acct"), _at(status, "account", "id")),
-        _first(status.get("url"), status.get("uri")),
-    )
+def _mastodon_status(status: Record) -> Plain:
+    texts = [_first(status, "spoiler_text summary"), html_to_text(_first(status, "content"))]
+    paths = "uri id", "created_at published", "account.url account.acct account.id attributedTo", "url uri"
+    return REPOST if status.get("reblog") else _plain(texts, *(_first(status, path) for path in paths))
 
 
-def _misskey_note(note: Record) -> Outcome:
-    texts = [mfm_to_text(_first(note.get(part))) for part in ("cw", "text")]
+def _activity(activity: Record) -> Plain:
+    """An item of Mastodon's archive, `outbox.json`."""
+    note = activity.get("object", activity)
+    return _mastodon_status(note) if isinstance(note, dict) and activity.get("type") != "Announce" else REPOST
+
+
+def _misskey_note(note: Record) -> Plain:
+    texts = [mfm_to_text(_first(note, part)) for part in ("cw", "text")]
     if not any(texts) and (note.get("renoteId") or note.get("renote")):
         return REPOST
-    url = _first(note.get("url"), note.get("uri"))
-    return _post(texts, _first(note.get("id")), _time(note.get("createdAt")), _first(note.get("userId")), url)
+    return _plain(texts, *(_first(note, path) for path in ("id", "createdAt", "userId", "url uri")))
 
 
-def _bluesky_post(uri: str, record: Any, time: datetime | None) -> Outcome:
-    author, _, rest = uri.removeprefix("at://").partition("/")
-    collection, _, key = rest.partition("/")
-    if collection == "app.bsky.feed.repost":
-        return REPOST
-    return _post([_first(_at(record, "text"))], uri, time, author, f"https://bsky.app/profile/{author}/post/{key}")
+def _bluesky_post(uri: str, text: str, time: str) -> Plain:
+    author, collection, key, *_ = *uri.removeprefix("at://").split("/"), "", ""
+    url = f"https://bsky.app/profile/{author}/post/{key}"
+    return REPOST if collection == "app.bsky.feed.repost" else _plain([text], uri, time, author, url)
 
 
-def _bluesky_view(item: Record) -> Outcome:
-    """An item of a timeline, a search result or a repository listing."""
-    if _first(_at(item, "reason", "$type")).endswith("#reasonRepost"):
-        return REPOST
-    view = item["post"] if _at(item, "post", "record") else item
-    record = view.get("record") or view.get("value")
-    return _bluesky_post(_first(view.get("uri")), record, _time(view.get("indexedAt"), _at(record, "createdAt")))
+def _bluesky_view(view: Record) -> Plain:
+    """A post of a timeline, a search result or a repository listing."""
+    paths = "uri", "record.text value.text", "indexedAt record.createdAt value.createdAt"
+    return _bluesky_post(*(_first(view, path) for path in paths))
 
 
 def jetstream_parts(message: Record) -> tuple[Record, Record]:
@@ -124,17 +110,28 @@ def jetstream_parts(message: Record) -> tuple[Record, Record]:
     return event, event["commit"] if isinstance(event.get("commit"), dict) else event
 
 
-def jetstream_event(message: Record) -> Outcome:
+def jetstream_event(message: Record, synced: dict[str, float]) -> Plain:
+    """`synced` keeps when accounts had a `#sync` event, after which all their posts come again as if new."""
     event, commit = jetstream_parts(message)
-    author = _first(event.get("did"), _at(event, "account", "did"))
+    author, time, key = _first(event, "did account.did"), _first(event, "time_us time"), _first(commit, "rkey")
     account = event.get("account") or event
-    if author and _at(account, "active") is False and _at(account, "status") in ("deleted", "takendown"):
+    if author and at(account, "active") is False and at(account, "status") in ("deleted", "takendown"):
         return Deletion(author=author)
+    if _first(event, "$type").endswith("#sync"):
+        synced[digest(author)] = parse_time(time).timestamp()
+        if len(synced) > _SYNCS_REMEMBERED:
+            del synced[min(synced, key=synced.__getitem__)]
     collection, operation = commit.get("collection"), commit.get("operation")
-    uri = f"at://{author}/{_first(collection)}/{_first(commit.get('rkey'))}"
+    uri = f"at://{author}/{collection}/{key}"
     if collection == BLUESKY_POSTS and operation != "create":
         return Deletion(id=uri) if operation == "delete" else "edited"
     if collection not in (BLUESKY_POSTS, "app.bsky.feed.repost") or operation != "create":
         return None
-    # The author's own clock, in the record, can say anything.
-    return _bluesky_post(uri, commit.get("record"), _time(event.get("time_us"), event.get("time")))
+    if synced and digest(author) in synced:
+        is_old = parse_time(_first(commit, "record.createdAt")).timestamp() < synced[digest(author)]
+    else:
+        # The event may have been missed, but a post's key holds the microsecond when it was made.
+        made = (int(key.translate(_TID_DIGITS), 32) >> 10) / 1e6 if re.fullmatch("3[2-7a-z]{12}", key) else None
+        is_old = bool(made and time and made < parse_time(time).timestamp() - 86_400)
+    # Otherwise the author's own clock, in the record, is not believed.
+    return "replayed" if is_old else _bluesky_post(uri, _first(commit, "record.text"), time)

@@ -4,44 +4,49 @@ from collections.abc import Iterable, Sequence
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.sources.base import Batch, Batches, ReadOptions
-from hatsumimi.sources.columns import Layout, LayoutError, roles_in
+from hatsumimi.sources.binary import ByteStream
+from hatsumimi.sources.columns import Layout, LayoutError, header_score, roles_in
 from hatsumimi.sources.decoding import UNDECODABLE, UNDECODABLE_MESSAGE
-from hatsumimi.sources.tables import HEADER_ROWS, Row
+from hatsumimi.sources.tables import HEADER_ROWS, Row, workbook_sheets
+
+_ROWS_PER_BATCH = 2000
 
 
-def header_score(cells: Sequence[str], options: ReadOptions) -> int:
-    """How much a row looks like a header: 2 for a text column, and 1 for each other known one."""
-    roles = roles_in(cells[:1000], options)
-    return len(roles) + ("text" in roles)
+def _find_header(rows: Sequence[Row], options: ReadOptions) -> Row:
+    """The first of the likeliest rows, or else the fullest; what stands above it is a title."""
+    return max(
+        rows[:HEADER_ROWS], key=lambda row: header_score(row.cells, options) or -1 / (2 + sum(map(bool, row.cells)))
+    )
 
 
-def find_header(rows: Sequence[Row], options: ReadOptions) -> Row:
-    """The first of the likeliest rows; what stands above it is a title."""
-    head = rows[:HEADER_ROWS]
-    if max(header_score(row.cells, options) for row in head):
-        return max(head, key=lambda row: header_score(row.cells, options))
-    return max(head, key=lambda row: sum(map(bool, row.cells)))
+def workbook_batches(stream: ByteStream, options: ReadOptions) -> Batches:
+    """Every sheet that has a text column; if none has, the first one explains why."""
+    sheets = workbook_sheets(stream)
+    with_text = [it for it in sheets if {"text", "title"} & roles_in(_find_header(it[1], options).cells, options)]
+    for name, rows in with_text or sheets[:1]:
+        blocks = (rows[start : start + _ROWS_PER_BATCH] for start in range(0, len(rows), _ROWS_PER_BATCH))
+        yield from table_batches(blocks, f"{stream.label}[{name}]", options)
 
 
 def table_batches(blocks: Iterable[list[Row]], label: str, options: ReadOptions, delimiter: str = "") -> Batches:
-    header: Row | None = None
+    header = layout = None
     for block in blocks:
         batch = Batch(caught_up=not block)
-        rows = [row for row in block if any(map(str.strip, row.cells))]
-        if rows and header is None:
-            header = find_header(rows, options)
+        for row in (rows := [row for row in block if any(map(str.strip, row.cells))]):
+            header = header or _find_header(rows, options)
+            width = len(header.cells)
             try:
-                layout = Layout(dict(enumerate(header.cells)), options)
+                if layout is None and row.line >= header.line:
+                    sample = [it.cells for it in rows[:50] if it.line > header.line and len(it.cells) >= width]
+                    layout = Layout(dict(enumerate(header.cells)), options, sample)
+                # Files that were joined end to end repeat their header.
+                if layout and row.cells != header.cells:
+                    batch.add(outcome := layout.post(_fitted(row, width, layout.columns["text"], delimiter)))
+                    batch.unfinished = row.unfinished and not isinstance(outcome, str)
             except LayoutError as error:
-                raise HatsumimiError(f"{label}:{header.line}: {error}") from None
-        for row in rows:
-            # Files that were joined end to end repeat their header.
-            if header and row.line > header.line and row.cells != header.cells:
-                try:
-                    if post := layout.post(_fitted(row, len(header.cells), layout.columns["text"], delimiter)):
-                        batch.posts.append(post)
-                except ValueError as error:
-                    batch.report_broken(f"{label}:{row.line}", error)
+                raise HatsumimiError(f"{label}:{row.line}: {error}") from None
+            except ValueError as error:
+                batch.report_broken(f"{label}:{row.line}: {error}")
         yield batch
 
 

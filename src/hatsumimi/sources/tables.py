@@ -18,7 +18,6 @@ HEADER_ROWS = 20
 """How far down a header is looked for."""
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ROWS_PER_BLOCK = 2000
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARS))
 
@@ -32,17 +31,16 @@ class Row(NamedTuple):
     """The file ends in this row without a line end, so it may be half written."""
 
 
-def choose_delimiter(lines: Sequence[str], score: Callable[[list[str]], int]) -> tuple[str, int]:
-    """The delimiter under which one of the first lines scores best as a header, and that score."""
-    head = [line[:10_000] for line in lines[:HEADER_ROWS]]
+def choose_delimiter(lines: Sequence[str], score: Callable[[list[str]], int]) -> tuple[str, int, str]:
+    """The delimiter under which one of the first lines scores best as a header, with that score and line."""
     ranked = [
-        (score(cells), len(cells), delimiter)
+        (score(cells), len(cells), delimiter, line)
         for delimiter in ",\t;|"
-        for line in head
-        for cells in csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+        for line in lines[:HEADER_ROWS]
+        for cells in csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)
     ]
-    best, _, delimiter = max(ranked, key=lambda entry: entry[:2], default=(0, 0, ","))
-    return delimiter, best
+    best, _, delimiter, line = max(ranked, key=lambda entry: entry[:2], default=(0, 0, ",", ""))
+    return delimiter, best, line
 
 
 def delimited_rows(blocks: Iterable[Block], delimiter: str) -> Iterator[list[Row]]:
@@ -139,7 +137,3 @@ def _cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     return re.sub("\r\n?", "\n", str(cell))
-
-
-def in_blocks(rows: list[Row]) -> Iterator[list[Row]]:
-    return (rows[start : start + _ROWS_PER_BLOCK] for start in range(0, len(rows), _ROWS_PER_BLOCK))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
 from time import time as clock
 
@@ -13,14 +13,17 @@ _YEAR_FIRST = re.compile(
     (?P<month>\d\d?)\ ?[-/.月]\ ?(?P<day>\d\d?)日?(?:\ ?\(\w{1,3}\)|\ ?\w曜日?)?
     (?:[T,\ ]*(?P<half_before>午前|午後)?\ ?(?P<hour>\d\d?)[:時](?:(?P<minute>\d\d?)[:分]?)?
        (?:(?P<second>\d\d?(?:\.\d{1,9})?)秒?)?\ ?(?P<half_after>[AP]M)?)?
-    \ ?\(?(?P<zone>Z|UTC|GMT|JST)?\)?\ ?(?P<offset>[+-]\d\d:?(?:\d\d)?)?""",
+    \ ?\(?(?P<zone>Z|UTC|GMT)?\)?\ ?(?P<offset>[+-]\d\d:?(?:\d\d)?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ERA_STARTS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988}
 # RFC 822 and X's form. The library passes over what it does not know, such as PM, so the shape is checked first.
 _MONTH_NAMED = re.compile(
-    r"(?:[A-Za-z]{3,9},? )?(?:\d\d? [A-Za-z]{3,9} \d{2,4}|[A-Za-z]{3} \d\d?) \d\d?:\d\d(?::\d\d)?"
+    r"(?:[A-Za-z]{3,9},? )?(?:\d\d? [A-Za-z]{3,9} \d{2,4}|[A-Za-z]{3} \d\d?)(?: \d\d?:\d\d(?::\d\d)?)?"
     r"(?: (?:[+-]\d{4}|UTC?|GMT|Z|[ECMP][SD]T))?(?: \d{4}| \(.{1,9}\))?"
+)
+_JAPANS_ZONE = re.compile(
+    r"(?: ?\+09:?00)? ?[(\[]?(?:JST|Asia/Tokyo|日本時間|(?:GMT|UTC)?\+9(?::?00)?(?![\d:]))[)\]]?", re.I
 )
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d\d")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
@@ -33,7 +36,7 @@ _UNIX_EPOCH = datetime(1970, 1, 1, 9, tzinfo=JAPAN)
 def parse_time(value: object) -> datetime:
     """Read a time; one without a zone is Japan's. The ValueError says what is wrong and how to mend it."""
     try:
-        time = value if isinstance(value, datetime) else _parse(value)
+        time = value if isinstance(value, datetime) else _parse(str(value))
         if not 1000 < time.year < 9000:
             raise ValueError
     except (ValueError, OverflowError):
@@ -53,23 +56,22 @@ def check_time(time: datetime) -> datetime:
     return time
 
 
-def _parse(value: object) -> datetime:
-    if not isinstance(value, str | int | float | date) or len(text := str(value)) > 100:
-        raise ValueError
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+def _parse(text: str) -> datetime:
+    if not text.replace(".", "").isdecimal():
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            pass
+    text = _JAPANS_ZONE.sub(" +0900", " ".join(unicodedata.normalize("NFKC", text[:100]).split()))
     if _COMPACT.fullmatch(text):
         return datetime.fromisoformat(f"{text[:8]}T{text[8:] or '00'}")
     if _NUMBER.fullmatch(text):
         return _from_number(float(text))
-    try:
+    if match := _YEAR_FIRST.fullmatch(text):
+        return _from_parts(match)
+    if not _MONTH_NAMED.fullmatch(text := re.sub(r"(?:GMT|UTC)?([+-]\d\d):?(\d\d)", r"\1\2", text)):
         return datetime.fromisoformat(text)
-    except ValueError:
-        if match := _YEAR_FIRST.fullmatch(text):
-            return _from_parts(match)
-    text = re.sub(r"([+-]\d\d):(\d\d)", r"\1\2", text.replace(" JST", " +0900"))
-    if not _MONTH_NAMED.fullmatch(text):
-        raise ValueError
-    return parsedate_to_datetime(text.replace("-0000", "+0000"))
+    return parsedate_to_datetime(text.replace("-0000", "+0000") if ":" in text else f"{text} 00:00")
 
 
 def _from_number(number: float) -> datetime:
@@ -90,6 +92,6 @@ def _from_parts(parts: re.Match[str]) -> datetime:
     # Japanese schedules run on past midnight, to 25:00 and beyond.
     if hour > 30 or minute > 59 or second >= 61:
         raise ValueError
-    offset = parts["offset"] or ("+09" if (parts["zone"] or "JST").upper() == "JST" else "Z")
+    offset = parts["offset"] or ("Z" if parts["zone"] else "+09")
     day = datetime.fromisoformat(f"{year:04}-{int(parts['month']):02}-{int(parts['day']):02}T00:00{offset}")
     return day + timedelta(hours=hour, minutes=minute, seconds=second)
