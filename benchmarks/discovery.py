@@ -1,7 +1,6 @@
 """The figures of docs/discovery.md and docs/paper-2015.md: `python benchmarks/discovery.py SHARED [SECTION...]`."""
 
 import argparse
-import gzip
 import json
 import re
 import subprocess
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from discovery_load import kills, memory
+from discovery_load import memory
 from timing import HATSUMIMI, output_of, print_table
 
 import hatsumimi
@@ -164,11 +163,6 @@ class Benchmark:
             sep="\n",
         )
 
-    def kills(self) -> None:
-        plain = self._scratch / "ai-news.jsonl"
-        plain.write_bytes(gzip.decompress(self._path(AI_NEWS).read_bytes()))
-        kills(plain, self._scratch)
-
     def memory(self) -> None:
         memory(self._scratch)
 
@@ -221,7 +215,7 @@ def _answer(db: Path, reports: Sequence[Any], labels: dict[str, list[str]], mist
 
 
 def main() -> None:
-    sections = ("accuracy", "scripts", "rare", "chat", "feedback", "ablation", "paper", "memory", "kills")
+    sections = ("accuracy", "scripts", "rare", "chat", "feedback", "ablation", "paper", "memory")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
     parser.add_argument("sections", nargs="*", metavar="SECTION", default=sections, help=", ".join(sections))

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from accuracy import accuracy
 from cluster import ray
+from knowledge_base import kills, knowledge_base
 from latency import commands, interfaces, startup
 from memory import memory
 from setting import Setting
@@ -17,7 +18,7 @@ from throughput import throughput
 from timing import HATSUMIMI, cost_of
 
 DEFAULT = (throughput, startup, memory, accuracy, commands)
-SECTIONS = {section.__name__: section for section in (*DEFAULT, interfaces, ray)}
+SECTIONS = {section.__name__: section for section in (*DEFAULT, knowledge_base, kills, interfaces, ray)}
 
 
 def parse_options() -> argparse.Namespace:

@@ -46,7 +46,7 @@ def erase(sql: sqlite3.Connection, posts: Collection[int]) -> None:
         return
     given = to_json(list(posts))
     shown_by = [entry for (entry,) in sql.execute(f"DELETE FROM evidence WHERE post {GIVEN} RETURNING entry", (given,))]
-    _overwrite(sql, given, State.ERASED)
+    _overwrite(sql, posts, State.ERASED)
     counts.recount(sql, shown_by)
     if min(posts) <= meta(sql, "rearranged"):
         set_meta(sql, residue=1)
@@ -91,7 +91,7 @@ def expire(sql: sqlite3.Connection) -> bool:
     if not posts:
         return False
     given = to_json(posts)
-    _overwrite(sql, given, State.EXPIRED)
+    _overwrite(sql, posts, State.EXPIRED)
     freed = sum(
         size for (size,) in sql.execute(f"DELETE FROM texts WHERE post {GIVEN} RETURNING {ROW_BYTES}", (given,))
     )
@@ -101,7 +101,10 @@ def expire(sql: sqlite3.Connection) -> bool:
     return True
 
 
-def _overwrite(sql: sqlite3.Connection, posts: str, state: State) -> None:
+def _overwrite(sql: sqlite3.Connection, ids: Collection[int], state: State) -> None:
+    from hatsumimi.kb import sieve
+
+    posts = to_json(list(ids))
     sql.execute(f"INSERT OR IGNORE INTO uses SELECT post, hash, category FROM mentions WHERE post {GIVEN}", (posts,))
     sql.execute(f"DELETE FROM mentions WHERE post {GIVEN}", (posts,))
     zeros = ", ".join(
@@ -110,6 +113,7 @@ def _overwrite(sql: sqlite3.Connection, posts: str, state: State) -> None:
     )
     sql.execute(f"UPDATE texts SET {zeros} WHERE post {GIVEN}", (posts,))
     sql.execute(f"UPDATE posts SET state = {state}, serial = NULL WHERE id {GIVEN}", (posts,))
+    sieve.refresh(sql, ids)
 
 
 def _too_old(sql: sqlite3.Connection, seconds: float) -> list[int]:

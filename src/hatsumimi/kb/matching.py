@@ -146,8 +146,8 @@ def _may_cut_words(chars: Array, start: Array, end: Array) -> Array:
 
 def _are_whole_words(normal: Normalised, text: Array, start: Array, end: Array) -> Array:
     """Whether tokens start and end there. MeCab reads only the few words around each place."""
-    is_ascii = (normal.chars > ord(" ")) & (normal.chars < 0x7F)
-    reach = np.where(is_ascii[start - 1], _LONGEST_ADDRESS, _CONTEXT_CHARS)
+    before = normal.chars[start - 1]
+    reach = np.where((before > ord(" ")) & (before < 0x7F), _LONGEST_ADDRESS, _CONTEXT_CHARS)
     lows = np.maximum(start - reach, normal.first_char[text])
     highs = np.minimum(end + _CONTEXT_CHARS, normal.first_char[text + 1])
     windows = [decode(normal.chars[low:high]) for low, high in zip(lows.tolist(), highs.tolist(), strict=True)]

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta, timezone
 from enum import IntEnum
 from hashlib import blake2b
@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec.json import decode, encode
 
-from hatsumimi.kb.database import insert_all, meta, set_meta, to_json
+from hatsumimi.kb.database import GIVEN, insert_all, meta, set_meta, to_json
 from hatsumimi.kb.spellings import storable
 from hatsumimi.records import Post
 
@@ -21,7 +21,11 @@ ROW_BYTES = "length(CAST(text AS BLOB))"
 
 _UTC = timedelta()
 _HASH_BITS, _DAY_BITS = 51, 12
-_PAGE_POSTS, _PAGE_BYTES = 5000, 1 << 20
+_PORTION_CHARS = 300_000
+_READABLE_TEXTS = "SELECT post, text FROM texts WHERE typeof(text) = 'text' AND"
+
+Texts = tuple[Sequence[int], Sequence[str]]
+"""Some posts' ids, ascending, and their texts."""
 
 
 class State(IntEnum):
@@ -93,13 +97,21 @@ def by_serial(sql: sqlite3.Connection, serial: int) -> Post | None:
     return row and post_from(*row)
 
 
-def pages_of_text(sql: sqlite3.Connection, after: int = 0) -> Iterator[tuple[Sequence[int], Sequence[str]]]:
-    """The ids and texts of the readable posts that arrived after one, about a megabyte at a time."""
-    query, limit = "SELECT post, text FROM texts WHERE post > ? AND typeof(text) = 'text' ORDER BY post LIMIT ?", 50
-    while rows := sql.execute(query, (after, limit)).fetchall():
-        ids, texts = zip(*rows, strict=True)
+def texts_after(sql: sqlite3.Connection, after: int) -> Iterator[Texts]:
+    """The readable posts that arrived after one."""
+    return _in_portions(sql.execute(f"{_READABLE_TEXTS} post > ? ORDER BY post", (after,)))
+
+
+def texts_of(sql: sqlite3.Connection, ids: Iterable[int]) -> Iterator[Texts]:
+    return _in_portions(sql.execute(f"{_READABLE_TEXTS} post {GIVEN} ORDER BY post", (to_json(list(ids)),)))
+
+
+def _in_portions(rows: sqlite3.Cursor) -> Iterator[Texts]:
+    count = 50
+    while portion := rows.fetchmany(count):
+        ids, texts = zip(*portion, strict=True)
         yield ids, texts
-        after, limit = ids[-1], max(1, min(_PAGE_POSTS, len(ids) * _PAGE_BYTES // (3 * sum(map(len, texts)) + 1)))
+        count = max(1, min(4 * count, len(ids) * _PORTION_CHARS // (sum(map(len, texts)) + len(ids))))
 
 
 def post_from(text: str, id: Any, seconds: float, zone: int | None, author: str | None, url: str | None) -> Post:

@@ -40,6 +40,9 @@ CREATE TABLE texts (
     url
 );
 
+-- A cache for searching `texts` (sieve.py).
+CREATE TABLE sieve (page INTEGER PRIMARY KEY, letters BLOB NOT NULL);
+
 -- All that the tagger found in the posts whose text is kept, without the knowledge base's names.
 CREATE TABLE mentions (
     post INTEGER NOT NULL,

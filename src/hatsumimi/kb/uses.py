@@ -1,13 +1,13 @@
 """Keeping `uses` whole: new posts are searched for every spelling, and all posts for a new spelling."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from random import getrandbits
 
 import numpy as np
 
-from hatsumimi.kb import counts, posts
+from hatsumimi.kb import counts, posts, sieve
 from hatsumimi.kb.database import bump, insert_all, meta, set_meta, to_json
 from hatsumimi.kb.matching import Matcher, are_plain, hashes_of
 from hatsumimi.kb.records import ORDINARY
@@ -36,12 +36,13 @@ class Searcher:
 
     def count_posts(self, sql: sqlite3.Connection, after: int) -> None:
         """Count the posts that arrived after one."""
+        sieve.extend(sql)
         if self._version != (version := meta(sql, "search")):
             rows = sql.execute("SELECT spelling, is_plain FROM spellings WHERE hash IS NOT NULL GROUP BY hash")
             columns = list(zip(*rows, strict=True))
             self._version, self._matcher = version, Matcher(*columns) if columns else None
         if self._matcher:
-            _search(sql, self._matcher, after)
+            _search(sql, self._matcher, posts.texts_after(sql, after))
             counts.add_posts(sql, after)
 
 
@@ -59,20 +60,20 @@ def count_new_spellings(sql: sqlite3.Connection) -> None:
         is_plain += plain
     # Random, so that a version that was rolled back never comes again.
     set_meta(sql, search=getrandbits(63))
-    _search(sql, Matcher(names, is_plain), after=0)
+    _search(sql, Matcher(names, is_plain), sieve.texts_that_may_hold(sql, names))
     counts.recount(sql, {entry for _, entry in new})
 
 
 def posts_holding(sql: sqlite3.Connection, names: Sequence[str]) -> Iterator[int]:
     """The readable posts in which any of the strings stands, as a name or not."""
     matcher = Matcher(names, [False] * len(names))
-    for ids, texts in posts.pages_of_text(sql):
+    for ids, texts in sieve.texts_that_may_hold(sql, names):
         yield from (ids[text] for text in matcher.texts_with_any(texts))
 
 
-def _search(sql: sqlite3.Connection, matcher: Matcher, after: int) -> None:
+def _search(sql: sqlite3.Connection, matcher: Matcher, portions: Iterable[posts.Texts]) -> None:
     written: set[tuple[str, int]] = set()
-    for ids, texts in posts.pages_of_text(sql, after):
+    for ids, texts in portions:
         uses = matcher.uses(texts, partial(_mentions_in, sql, np.array(ids)))
         text, start, end, hashes, category = (column.tolist() for column in uses)
         rows = zip([ids[index] for index in text], hashes, category, strict=True)
