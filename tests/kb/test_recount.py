@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 
 from hatsumimi import Discoverer, HatsumimiError, KnowledgeBase, Post
-from hatsumimi.kb import Addition, day_of, detector_state
+from hatsumimi.kb import Addition, day_of, detector_state, sieve
 
 NAMES = ["ゼニログ", "ZeniLog", "ポルミナ", "ガルミノス", "Kumovia", "ソラクジラ"]
 FRAMES = ["新アプリ『{}』を発表", "「{}」落ちた", "「{}」と「{}」を比べた", "今日は「{}」、明日は「{}」", "晴れた"]
@@ -47,6 +47,9 @@ def check(kb, read, *, has_all_text):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_splits_orders_overlaps_kills_and_edits(db, post, monkeypatch, seed):
+    if seed % 2:  # As in a large file.
+        monkeypatch.setattr(sieve, "_POSTS_QUICKLY_READ", 0)
+        monkeypatch.setattr(sieve, "PAGE_POSTS", 8)
     chance, start = random.Random(seed), post("").time
     stream = [
         Post(

@@ -9,7 +9,7 @@ from hatsumimi.text.native import Array
 Rows = dict[str, bytes | None]
 """Pieces of state to store, by key; None deletes one."""
 
-_MOST_PIECES = 2000
+_MOST_PIECES, _ROWS_IN_A_PIECE = 2000, 2000
 _LEAST_ROWS_TO_COMPACT = 50_000
 
 
@@ -38,13 +38,15 @@ class Journal:
         self.changed[slots] = False
         changes: Rows = {}
         is_long = self._logged > _LEAST_ROWS_TO_COMPACT and self._logged > 1.5 * np.count_nonzero(self.rows["key"])
-        if is_long or self._pieces == _MOST_PIECES:
+        if is_long or self._pieces >= _MOST_PIECES + len(self.rows) // _ROWS_IN_A_PIECE:
             changes = {f"{self._name}/{piece}": None for piece in range(self._pieces)}
             slots, self._pieces, self._logged = np.flatnonzero(self.rows["key"]), 0, 0
-        piece = np.empty(len(slots), self._piece)
-        piece["slot"], piece["row"] = slots, self.rows.view(self._piece["row"])[slots]
-        # Like bytes of all rows stand together, which compresses better.
-        changes[f"{self._name}/{self._pieces}"] = piece.view(np.uint8).reshape(-1, piece.itemsize).T.tobytes()
-        self._pieces += 1
+        for first in range(0, len(slots), _ROWS_IN_A_PIECE):
+            some = slots[first : first + _ROWS_IN_A_PIECE]
+            piece = np.empty(len(some), self._piece)
+            piece["slot"], piece["row"] = some, self.rows.view(self._piece["row"])[some]
+            # Like bytes of all rows stand together, which compresses better.
+            changes[f"{self._name}/{self._pieces}"] = piece.view(np.uint8).reshape(-1, piece.itemsize).T.tobytes()
+            self._pieces += 1
         self._logged += len(slots)
         return changes

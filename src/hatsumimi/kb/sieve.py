@@ -90,7 +90,7 @@ def _hashed(chars: Array, first_char: Array, folded: Array) -> Array:
 @kernel
 def _sift(letters: Array, lengths: Array, windows: Array) -> Array:
     """Which posts of a page pass the filters."""
-    passed = np.empty(PAGE_POSTS, np.int64)
+    passed = np.empty(len(letters), np.int64)
     count = post = 0
     recent = np.uint64(0)
     for letter in letters:

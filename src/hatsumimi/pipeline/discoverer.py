@@ -1,7 +1,7 @@
 """Discovery as Python users, the command and the HTTP API call it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice
@@ -28,16 +28,17 @@ from hatsumimi.pipeline.recorder import Recorder
 from hatsumimi.records import NewName, Post
 from hatsumimi.runners import InProcess, Runner, map_paired
 from hatsumimi.sources import Batch, Positions, Source, by_time, read_names
+from hatsumimi.sources.background import Background
 from hatsumimi.sources.base import ALREADY_READ
 from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.tagging.model import Model
 
 StrPath = str | PathLike[str]
+_Unread = tuple[Batch, list[int]]
 
-CHECKPOINT_SECONDS = 3.0
-# A commit searches all stored posts for its new names, so a large file gets fewer of them.
-_SECONDS_BETWEEN_COMMITS_OF_A_SECOND = 20
-_CHECKPOINT_CHARS = 6_000_000
+CHECKPOINT_SECONDS = 5.0
+_CHECKPOINT_CHARS = 2_000_000
+_BATCHES_AHEAD = 6
 _POSTS_AT_A_TIME = 500
 
 
@@ -186,20 +187,22 @@ class Discoverer:
         may_pause = any(source.live or source.size is None for source in sources)
         if self._kb and (undelivered := self._kb.undelivered()):
             yield Batch(), undelivered
-        # A runner may read ahead in another thread, which needs a connection of its own.
-        reader = self._kb and self._resources.enter_context(KnowledgeBase.open(self._kb.path))
         due = monotonic() + CHECKPOINT_SECONDS
         try:
-            unread = (_unread(reader, batch) for batch in by_time(sources))
-            for (batch, keys), seen in map_paired(runner, make_observer, unread, _texts):
-                news = self._take(batch, keys, seen)
-                is_full = self._recorder and self._recorder.chars >= _CHECKPOINT_CHARS
-                if may_pause or is_full or batch.deletions or monotonic() >= due:
-                    began = monotonic()
-                    news += self._commit()
-                    pause = _SECONDS_BETWEEN_COMMITS_OF_A_SECOND * (monotonic() - began)
-                    due = monotonic() + max(CHECKPOINT_SECONDS, pause)
-                yield batch, news
+            with ExitStack() as stack:
+                observed: Iterable[tuple[_Unread, Observations]]
+                observed = map_paired(
+                    runner, make_observer, _all_unread(self._kb.path if self._kb else None, sources), _texts
+                )
+                if self._kb and not may_pause:  # Tagging goes on while SQLite writes.
+                    observed = stack.enter_context(Background([observed], _BATCHES_AHEAD))
+                for (batch, keys), seen in observed:
+                    news = self._take(batch, keys, seen)
+                    is_full = self._recorder and self._recorder.chars >= _CHECKPOINT_CHARS
+                    if may_pause or is_full or batch.deletions or monotonic() >= due:
+                        news += self._commit()
+                        due = monotonic() + CHECKPOINT_SECONDS
+                    yield batch, news
         except (KeyboardInterrupt, HatsumimiError):
             yield Batch(), self._commit()
             raise
@@ -214,7 +217,7 @@ class Discoverer:
             self._record(self._recorder, batch, keys, seen)
             news = []
         else:
-            is_fresh, skipped = are_fresh(_texts((batch, keys)), seen.digests, self._wordings.first_sight)
+            is_fresh, skipped = are_fresh(_texts((batch, [])), seen.digests, self._wordings.first_sight)
             batch.skipped += skipped
             news = [report.new_name for report in self._detector.step(batch.posts, seen, is_fresh).reports]
             self._log.delete(batch.deletions)
@@ -254,7 +257,14 @@ def discover(posts: Iterable[PostLike], **options: Any) -> Iterator[NewName]:
         yield from discoverer.stream(posts)
 
 
-def _unread(kb: KnowledgeBase | None, batch: Batch) -> tuple[Batch, list[int]]:
+def _all_unread(db: Path | None, sources: Sequence[Source]) -> Iterator[_Unread]:
+    """It may run in another thread, so it has a connection of its own."""
+    with KnowledgeBase.open(db) if db else nullcontext() as kb:
+        for batch in by_time(sources):
+            yield _unread(kb, batch)
+
+
+def _unread(kb: KnowledgeBase | None, batch: Batch) -> _Unread:
     """The batch less the posts that a commit has stored, which need no tagging; and its posts' keys."""
     if kb is None:
         return batch, []
@@ -265,7 +275,7 @@ def _unread(kb: KnowledgeBase | None, batch: Batch) -> tuple[Batch, list[int]]:
     return batch, [key for key in keys if key not in read]
 
 
-def _texts(unread: tuple[Batch, Sequence[int]]) -> list[str]:
+def _texts(unread: _Unread) -> list[str]:
     return [post.text for post in unread[0].posts]
 
 
