@@ -33,6 +33,10 @@ SEEDS = [
     '{"feed":[{"post":{"uri":"at://d/c/k","record":{"text":"a"},"indexedAt":46113.5},"reason":{"$type":"x"}}]}',
     '<?xml version="1.0" encoding="utf-8"?><rss><channel><item><title>星</title><description>&lt;b&gt;a</description>'
     "<pubDate>Thu, 01 Oct 2026 09:00:00 JST</pubDate></item></channel></rss>",
+    '<!DOCTYPE html><html><meta charset="euc-jp"><p>星<code>a</code><ruby>環<rt>かん</ruby><!-- a -->',
+    '{"orderedItems":[{"type":"Create","actor":"a","object":{"attributedTo":"a","to":"as:Public","content":"<p>星"}}]}',
+    '{"$type":"message","payload":{"$type":"a#sync","did":"d","time":"2026-10-01T00:00:00Z"}}\n',
+    "title,description,visibility\n星,環,direct\n月,舟",
     "page_namespace\tpage_title\n0\t星_環\n",
 ]
 OPTIONS = [ReadOptions(), ReadOptions(chronological=True), ReadOptions(spans=True), ReadOptions(text_column="題")]

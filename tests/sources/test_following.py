@@ -170,6 +170,20 @@ def test_cp932_rows_after_an_ascii_header_and_a_rotation_without_one(save, follo
     assert follower.read() == ["新店「月舟珈琲」"]
 
 
+def test_json_lines_under_the_name_json_are_read_as_they_grow(save, follow, monkeypatch):
+    follower = follow(path := save(timed([0]), "a.json"))
+    numbers = iter(range(1, 99))
+    monkeypatch.setattr(
+        following, "sleep", lambda seconds: (follower.sleep(seconds), append(path, timed([next(numbers)])))
+    )
+    assert follower.read() == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp"])
+def test_a_first_line_too_short_for_statistics(encoding, save, follow):
+    assert follow(save("やまもといちろう\n".encode(encoding))).read() == ["やまもといちろう"]
+
+
 def test_a_wrong_file_stops_the_run_at_its_start(save, follow):
     with pytest.raises(HatsumimiError, match="no text column"):
         follow(save("said\nあ\n", "a.csv")).read()

@@ -182,7 +182,7 @@ def test_a_position_of_the_first_release_is_taken_up(start_jetstream, take):
 
 def test_old_posts_that_come_again_after_a_sync_are_skipped(start_jetstream, take, save, read):
     server = start_jetstream(2)
-    server.commit("3k2a4bcdefg22", {"text": "鍵が2023年のもの"})
+    server.commit("3k2a4bcdefg22", {"text": "鍵が2023年のもの", "createdAt": "2023-07-01T00:00:00Z"})
     server.commit("1", {"text": "いま", "createdAt": "2026-10-01T00:00:00Z"})
     server.send("sync", {"did": "did:plc:a"})
     server.commit("2", {"text": "むかし", "createdAt": "2023-05-01T00:00:00Z"})

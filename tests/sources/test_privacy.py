@@ -108,3 +108,9 @@ def test_what_was_stored_loses_its_keys(stored, clean):
 )
 def test_other_strings_stay(text):
     assert without_secrets(text) == text
+
+
+def test_a_word_that_a_feed_searches_for_is_no_key(feeds, read):
+    path, link = "/iphone-17-pro-news/rss?s=iPhone17Pro", "https://a.example/iphone-17-pro-news/1"
+    feeds.pages[path] = f"<rss version='2.0'><item><title>iPhone17Pro</title><link>{link}</link></item></rss>".encode()
+    assert [(post.text, post.url) for post in read(feeds.url + path).posts] == [("iPhone17Pro", link)]

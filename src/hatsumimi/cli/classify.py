@@ -65,7 +65,9 @@ def classify(
             locate(text, name)
         except ValueError as error:
             raise HatsumimiError(f"--text: {error}") from None
-    how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, spans=name is None)
+    how = ReadOptions(
+        encoding=encoding, text_column=text_column, time_column=time_column, spans=name is None, text_only=True
+    )
     sources = sources_for(files, None if text is None else Post(text, 1), how)
     output = Output(format, [*_COLUMNS, *[Column("explanation", only=Format.CSV)] * explain])
     make_stage = partial(ClassifyStage, model, db, output, options.split_keys(among), explain=explain)

@@ -56,7 +56,9 @@ def tag(
 
     if ray and db and follow:
         raise HatsumimiError("Ray's workers cannot follow a knowledge base; use --jobs with --follow and --db")
-    how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, follow=follow)
+    how = ReadOptions(
+        encoding=encoding, text_column=text_column, time_column=time_column, follow=follow, text_only=True
+    )
     sources = sources_for(files, None if text is None else Post(text, 1), how)
     output = Output(format, _COLUMNS)
     make_stage = partial(TagStage, model, names_in(db) if db and ray else db, output)

@@ -27,6 +27,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     """Times matter: read a newest-first file from its end, and call a line with a wrong time broken."""
     titles: bool = False
     """Put a row's title on a line before its text, as `chronological` does too."""
+    text_only: bool = False
+    """Only ids and texts are wanted, so times, authors and links need not be read."""
     spans: bool = False
     """Rows mark a span, and come as `MarkedPost`."""
     feeds: Sequence[Path] = ()

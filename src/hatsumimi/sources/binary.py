@@ -1,10 +1,12 @@
 """Files and standard input as streams of bytes, decompressed."""
 
 import io
+import os
 import re
+import stat
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -44,14 +46,15 @@ class _Tap(io.RawIOBase):
 class ByteStream(io.BufferedReader):
     """Decompressed bytes that know where they come from."""
 
-    def __init__(self, path: Path | str, file: Any, *, is_pipe: bool) -> None:
+    def __init__(self, path: Path | str, file: Any) -> None:
         self.label = "standard input" if str(path) == STDIN else str(path)
         self.suffix, self.file, self._stored = suffix_of(path), file, _Tap(file.read, self.label)
         stored = io.BufferedReader(self._stored, BLOCK_BYTES)
         # xopen does not know the frame that pzstd puts first.
         source: Any = xopen(stored, "rb", threads=0, format="zst" if stored.peek()[:4] == b"P*M\x18" else None)
         self.compressed = source is not stored
-        super().__init__(_Tap(source.read1 if is_pipe else source.read, self.label), BLOCK_BYTES)
+        self.is_file = isinstance(file, io.FileIO) and stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+        super().__init__(_Tap(source.read if self.is_file else source.read1, self.label), BLOCK_BYTES)
 
     @property
     def bytes_read(self) -> int:
@@ -77,12 +80,10 @@ def size_of(path: Path | str) -> int | None:
 @contextmanager
 def open_binary(path: Path | str) -> Iterator[ByteStream]:
     """Open a file, or standard input for `-`. Gzip, bzip2, xz and Zstandard are told by their first bytes."""
-    is_pipe = size_of(path) is None
-    # Unbuffered, since a thread that waits in the buffer holds a lock that the interpreter needs to exit.
-    is_stdin = str(path) == STDIN
-    with (
-        nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
-        if is_stdin
-        else Path(path).open("rb", 0) as file
-    ):
-        yield ByteStream(path, file, is_pipe=is_pipe)
+    size_of(path)
+    if str(path) == STDIN:
+        # Unbuffered, since a thread that waits in the buffer holds a lock that the interpreter needs to exit.
+        yield ByteStream(path, getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
+    else:
+        with Path(path).open("rb", buffering=0) as file:
+            yield ByteStream(path, file)

@@ -101,6 +101,8 @@ class Layout:
             columns.pop("title", None)
         if "time" not in columns and "date" in columns:
             columns["time"] = columns.pop("date")
+        for role in ("time", "author", "url") * options.text_only:
+            columns.pop(role, None)
         if options.spans and not ("name" in columns or {"start", "end"} <= columns.keys()):
             raise LayoutError(f"no span among {self._listed(headers)}; add start and end, or name, or give --name")
         self._places = [
@@ -144,7 +146,8 @@ class Layout:
             raise ValueError("the text is not a string; quote it, or name another field with --text-column")
         post = MarkedPost(text) if self._options.spans else Post(text)
         if identifier is not None:
-            post.id = value if type(value := record[identifier]) is int else _label(value)
+            value = record[identifier]
+            post.id = (value.strip() or None) if type(value) is str else value if type(value) is int else _label(value)
         if author is not None:
             post.author = _label(record[author])
         if url is not None:

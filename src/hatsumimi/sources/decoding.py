@@ -46,21 +46,28 @@ def _mend(error: Any) -> tuple[str, int]:
 codecs.register_error("hatsumimi", _mend)
 
 
-def _decoder(head: bytes, label: str, encoding: str | None) -> codecs.IncrementalDecoder:
-    if encoding is None:
-        import chardet
+def _fits(head: bytes, encoding: str) -> bool:
+    with suppress(UnicodeError):
+        return bool(codecs.getincrementaldecoder(encoding)().decode(head))
+    return False
 
-        # The first line of a followed file may be too short for statistics.
-        fits = (name for name in ("utf-8", "euc_jis_2004", "cp932") if "\ufffd" not in head.decode(name, "replace"))
-        found = chardet.detect(
-            head,
-            include_encodings=_ENCODINGS,
-            no_match_encoding=next(fits, "utf-8"),
-            compat_names=False,
-            max_bytes=len(head),
-        )
-        if not (encoding := (found["encoding"] or "").replace("euc_jis_2004", "euc_jp")):
-            raise HatsumimiError(f"{label}: this is not text; give a text, CSV, JSON or .xlsx file, or --encoding")
+
+def _detect(head: bytes, label: str) -> str:
+    # The first line of a followed file may be too short for statistics.
+    likely = next((name for name in ("utf-8", "euc_jp", "cp932") if _fits(head, name)), None)
+    if likely == "utf-8" and b"\0" not in head:
+        return likely
+    import chardet
+
+    found = chardet.detect(
+        head, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False, max_bytes=len(head)
+    )
+    if not (name := found["encoding"]):
+        raise HatsumimiError(f"{label}: this is not text; give a text, CSV, JSON or .xlsx file, or --encoding")
+    return likely if likely and name == "utf-8" else name.replace("euc_jis_2004", "euc_jp")
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     # What Windows and the web call Shift_JIS has more characters, such as 髙 and ①.
     name = re.sub(r"^x-|(shift.?jis|sjis|windows.31j)$", lambda alias: "cp932" if alias[1] else "", encoding.lower())
     try:
@@ -85,7 +92,7 @@ def decode_blocks(chunks: Iterable[bytes], label: str, encoding: str | None) -> 
         chunk = chunk.lstrip(b"\0") if decoder is None and chunk.startswith(bytes(4)) else chunk
         # An ASCII header says nothing of the rows to come.
         if decoder is None and (encoding or not chunk.isascii() or b"\0" in chunk):
-            decoder = _decoder(chunk, label, encoding)
+            decoder = _decoder(encoding or _detect(chunk, label))
         try:
             whole, end, last = line_ends.decode(decoder.decode(chunk) if decoder else chunk.decode()).rpartition("\n")
         except UnicodeError:

@@ -57,7 +57,7 @@ def file_batches(
     if positions is not None:
         batches = _with_last_line(batches, stream, positions)
     counted = 0
-    for batch in _oldest_first(batches) if options.chronological and stream.file.seekable() else batches:
+    for batch in _oldest_first(batches) if options.chronological and stream.is_file else batches:
         batch.bytes_read, counted = stream.bytes_read - counted, stream.bytes_read
         yield batch
 

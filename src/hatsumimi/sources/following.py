@@ -18,7 +18,7 @@ from weakref import WeakKeyDictionary
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
 from hatsumimi.sources.base import Batch, Batches, Positions, ReadOptions
-from hatsumimi.sources.binary import BLOCK_BYTES, ROTATION, open_binary
+from hatsumimi.sources.binary import BLOCK_BYTES, ROTATION, open_binary, suffix_of
 from hatsumimi.sources.decoding import chunks_of
 from hatsumimi.sources.files import FileSource, file_batches, number_posts
 from hatsumimi.sources.folders import files_in, is_posts
@@ -122,7 +122,7 @@ class FollowedSource:
             with suppress(FileNotFoundError):
                 status = Path(path).stat()
                 if self._is_folder or path == self._path or status.st_mtime_ns >= since:
-                    states[path] = status.st_ino, status.st_size, status.st_mtime_ns
+                    states[path] = _state(status)
         return states
 
     def _poll(self, states: dict[str, State], before: dict[str, State]) -> Batches:
@@ -133,6 +133,8 @@ class FollowedSource:
             if reading.batches and state != reading.state:
                 reading.state = state or reading.state
                 yield from self._drain(reading)
+                if not reading.batches:
+                    return  # List again, to see the copy that was made before a truncation.
         being_written = set()
         current = {reading.state[0]: reading for reading in self._readings}
         for path, state in sorted(states.items(), key=lambda item: (item[0] == _unrotated(item[0]), item[1][2])):
@@ -163,7 +165,8 @@ class FollowedSource:
     def _read(self, reading: _Reading, is_first: bool) -> Batches:
         name = _unrotated(reading.path)
         with open_binary(reading.path) as stream:
-            reading.file = stream.file
+            # The name may have passed to another file since it was listed.
+            reading.file, reading.state = stream.file, _state(os.fstat(stream.file.fileno()))
             is_whole = stream.compressed or _is_read_whole(reading.path) or not stream.peek()
             chunks = chunks_of(stream) if is_whole else _tail(stream.file)
             header, positions = self._headers.setdefault(name, []), self._positions if is_first else None
@@ -188,13 +191,20 @@ class FollowedSource:
                         oldest.batches = None
                     return
                 yield batch
-        except (_RewrittenError, FileNotFoundError):
+        except _RewrittenError:
             reading.state = reading.state[0], -1, 0
-        except HatsumimiError as error:
+        except (HatsumimiError, OSError) as error:
             if not self._is_folder and not self._counts and len(self._readings) == 1:
                 raise
-            yield Batch.broken(str(error))
+            if Path(reading.path).exists():
+                yield Batch.broken(str(error))
+            else:
+                reading.state = reading.state[0], -1, 0
         reading.batches = None
+
+
+def _state(status: os.stat_result) -> State:
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _unrotated(path: str) -> str:
@@ -203,4 +213,7 @@ def _unrotated(path: str) -> str:
 
 def _is_read_whole(path: str) -> bool:
     """Such a file does not grow a line at a time, so its writer is waited for."""
-    return path.lower().endswith((".gz", ".bz2", ".xz", ".zst", ".json", ".js", ".xlsx", ".xml", *MARKDOWN, *HTML))
+    if suffix_of(path) == ".json":
+        with suppress(OSError), Path(path).open("rb") as file:
+            return not re.match(rb"\{.*\}\r?\n", file.readline(BLOCK_BYTES))
+    return path.lower().endswith((".gz", ".bz2", ".xz", ".zst", ".js", ".xlsx", ".xml", *MARKDOWN, *HTML))

@@ -73,13 +73,13 @@ def _document(stream: ByteStream, encoding: str | None) -> Batch:
 
 def _text_batches(
     first: Block, blocks: Iterable[Block], stream: ByteStream, options: ReadOptions, header: list[str]
-) -> Batches:
+) -> Iterable[Batch]:
     label, head = stream.label, first.text.lstrip().split("\n", HEADER_ROWS)[:HEADER_ROWS]
     archive = _X_ARCHIVE.match(first.text)
     if archive or (JSON_START.match(first.text) and _JSON_DOCUMENT.match(first.text)):
         text, start = join_blocks(takewhile(lambda block: block.text, blocks), label), archive.end() if archive else 0
         if archive and re.search("circle|deleted|direct_message", archive[1]):
-            return (Batch(skipped=Counter(NOT_PUBLIC for _ in json_values(text, label, start))) for _ in [0])
+            return [Batch(skipped=Counter(NOT_PUBLIC for _ in json_values(text, label, start)))]
         return json_document_batches(text, label, options, start)
     objects = sum(line.startswith('{"') for line in head)
     if JSON_START.match(head[0]) or 2 * objects >= len(head) or stream.suffix in (".jsonl", ".ndjson", ".json"):

@@ -145,10 +145,10 @@ def _with_x_user(item: Any, users: dict[str, Any]) -> Any:
 def json_line_batches(blocks: Iterable[Block], label: str, options: ReadOptions) -> Batches:
     records, label = Records(options), f"{label}:"
     for block in blocks:
-        batch = Batch(caught_up=not block.text)
+        batch, is_damaged = Batch(caught_up=not block.text), UNDECODABLE in block.text
         for number, line in block.lines():
             try:
-                if UNDECODABLE in line:
+                if is_damaged and UNDECODABLE in line:
                     raise ValueError(UNDECODABLE_MESSAGE)
                 if line := line.strip().removeprefix("\ufeff").removesuffix(","):
                     records.add(batch, load_json(line), label, number)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import unquote
 
 NOT_PUBLIC = "not public"
 
@@ -11,7 +10,7 @@ _CLOSED = re.compile(
     "direct|private|followers|specified|limited|mutual|personal|circle|list|local|login|非公開|ダイレクト|フォロワー.*"
 )
 """The visibilities of Mastodon, Misskey and their forks that keep a post from some readers."""
-_MESSAGE_FIELDS = {"dmConversation", "dm_conversation_id", "message_create", "recipient_id", "toUserId", "toRoomId"}
+_MESSAGE_FIELDS = {"dmConversation", "dm_conversation_id", "message_create", "recipient_id_str", "toUserId", "toRoomId"}
 AUDIENCE_FIELDS = {"visibility", "user", "type", "attributedTo", "event_type", "sender", *_MESSAGE_FIELDS}
 """A record without any of these is public."""
 _EVERYONE = ("https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public")
@@ -60,8 +59,10 @@ def without_secrets(text: str) -> str:
 
 
 def blanked(text: str, url: str) -> str:
-    """A text without whatever may be a key in the address, which a server or an error may repeat."""
-    for word in re.findall(r"(?<=[/:=?])[^/:@?&=#]{8,}+(?!=)", url):
-        if word not in public_address(url) and re.search(r"\d|[a-z][A-Z]", word):
-            text = text.replace(word, "…").replace(unquote(word), "…")
+    """A text without the keys of an address, which a server or an error may repeat. Words searched for stay."""
+    for parameter, word in re.findall(r"(?:(?<=[?&])([^=&]*=)|(?<=[/:]))([^/:@?&=#]{8,}+)(?!=)", url):
+        if word in text and word not in public_address(url):
+            is_key = word not in without_secrets(url) or re.search(r"(?=[A-Za-z]*\d)[0-9A-Za-z]{16}", word)
+            if is_key or parameter:
+                text = text.replace(word if is_key else parameter + word, "…")
     return text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 
 from hatsumimi.sources.base import Deletion, digest
@@ -127,11 +128,13 @@ def jetstream_event(message: Record, synced: dict[str, float]) -> Plain:
         return Deletion(id=uri) if operation == "delete" else "edited"
     if collection not in (BLUESKY_POSTS, "app.bsky.feed.repost") or operation != "create":
         return None
-    if synced and digest(author) in synced:
-        is_old = parse_time(_first(commit, "record.createdAt")).timestamp() < synced[digest(author)]
-    else:
-        # The event may have been missed, but a post's key holds the microsecond when it was made.
-        made = (int(key.translate(_TID_DIGITS), 32) >> 10) / 1e6 if re.fullmatch("3[2-7a-z]{12}", key) else None
-        is_old = bool(made and time and made < parse_time(time).timestamp() - 86_400)
+    is_replay = False
+    if (synced and digest(author) in synced) or re.fullmatch("3[2-7a-z]{12}", key):
+        with suppress(ValueError):
+            written = parse_time(at(commit, "record.createdAt")).timestamp()
+            # The event may have been missed, but a post's key holds the microsecond when it was made.
+            is_replay = written < synced.get(digest(author), 0) or (
+                max(written, (int(key.translate(_TID_DIGITS), 32) >> 10) / 1e6) < parse_time(time).timestamp() - 86_400
+            )
     # Otherwise the author's own clock, in the record, is not believed.
-    return "replayed" if is_old else _bluesky_post(uri, _first(commit, "record.text"), time)
+    return "replayed" if is_replay else _bluesky_post(uri, _first(commit, "record.text"), time)
