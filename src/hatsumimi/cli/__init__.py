@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from hatsumimi.cli import classify, discover, eval, export, grep, kb, rules, serve, tag, train
+from hatsumimi.cli import classify, collect, discover, eval, export, grep, kb, rules, serve, tag, train
 from hatsumimi.cli.options import RayCommand
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
@@ -26,6 +26,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command(cls=RayCommand)(discover.discover)
+app.command(cls=RayCommand)(collect.collect)
 app.command(cls=RayCommand)(tag.tag)
 app.command()(classify.classify)
 app.command()(grep.grep)
