@@ -37,6 +37,7 @@ class Judge:
         """Below these odds a string cannot pass, and the slow tests that only lower them are spared."""
         self._model, self._noun_counts = model, noun_counts
         self._is_name = np.array([category.group not in ("term", "none") for category in model.categories])
+        self._is_person = np.array([category.group == "person" for category in model.categories])
         self._is_typed = np.asarray((model.lexicon.dictionary.senses & _SURE_SOURCES).any(axis=1))
 
     def may_pass(self, tally: Tally) -> Array:
@@ -57,6 +58,8 @@ class Judge:
         is_tagged = (3 * mentions >= tally.witnesses) | (mentions > 0) & (tally.having(o.TITLED) > 0)
         is_term = (mentions > 0) & ~self._is_name[tally.category] | ~is_tagged & (as_term > as_name)
         odds = np.maximum(as_name, as_term)
+        seldom_tagged = np.flatnonzero((odds > self._least) & (2 * mentions < tally.free))
+        is_term[seldom_tagged] |= self._model.is_ordinary([names[row] for row in seldom_tagged.tolist()])
         odds += _NEVER * _which(forms.is_malformed, names, odds > self._least)
         return Verdict((1 / (1 + np.exp(-odds))).round(3), is_term)
 
@@ -65,6 +68,7 @@ class Judge:
         strength = (tally.strength / witnesses).clip(0.2, 0.98)
         is_titled = tally.having(o.TITLED) > 0
         is_vouched = is_titled | is_typed
+        is_person = self._is_person[tally.category]
         is_proper = self._is_name[tally.category] | (mentions == 0)
         odds = np.asarray(
             -1.3
@@ -88,6 +92,8 @@ class Judge:
         )
         odds -= 1.5 * _which(forms.is_doubtful, names, (odds > self._least) & ~is_titled)
         odds -= 1.5 * _which(forms.is_wordy, names, (odds > self._least) & ~is_vouched)
+        odds -= 1.2 * _which(forms.is_sentence, names, (odds > self._least) & ~is_listed & ~is_person)
+        odds -= 6.0 * _which(forms.is_honoured, names, (odds > self._least) & ~is_titled)
         return odds
 
     def _as_term(self, tally: Tally, names: Sequence[str], is_listed: Array, is_typed: Array) -> Array:
@@ -102,10 +108,10 @@ class Judge:
         def has(is_such: Array) -> Array:
             return np.asarray(np.logical_or.reduceat(is_such, first))
 
-        # How much of its words' use is in this compound: 0 for all of it.
         edges, ranks = edges_of(tokens), self._model.words.table.get(tokens.key)
         ranks[ranks == 0] = 2 * _PRIOR_USES
         word_uses = np.add.reduceat(np.log(self._noun_counts(tokens.key) + _PRIOR_USES / ranks), first) / size
+        # The log of the compound's share of its words' uses.
         cohesion = (np.log(tally.uses) - word_uses).clip(-5, -1)
         script, length = characters().script.take(tokens.chars[tokens.start], mode="clip"), tokens.end - tokens.start
         is_all_kanji = ~has(script != KANJI)
@@ -115,9 +121,10 @@ class Judge:
         is_suffix = (tokens.pos >= pos.FIRST_SUFFIX) & (tokens.pos <= pos.LAST_SUFFIX)
         has_edge = (edges[first] & LEAD > 0) | (edges[last] & TRAIL > 0)
         odds[rows] = (
-            -0.4
+            -0.5
             + 0.7 * (cohesion + 3)
             + 0.9 * np.log(tally.having(o.COMPOUND).clip(max=12))
+            + 0.5 * np.log1p(tally.free_strength)
             + 0.9 * is_listed
             + 1.2 * is_typed
             + 0.8 * (self._model.words.table.get(tally.key) > 0)
@@ -158,7 +165,7 @@ def _by_outline(tally: Tally, names: Sequence[str]) -> Array:
             odds[row] = max(odds[row], 0.3 + 1.1 * log(runs[row]))
     is_quoted = (quotes > 1) & (tally.having(o.ARGUMENT) > 0) & (4 * quotes >= tally.witnesses)
     for row in np.flatnonzero(is_quoted).tolist():
-        if not (forms.is_sentence(names[row]) or forms.is_doubtful(names[row])):
+        if not any(test(names[row]) for test in (forms.is_sentence, forms.is_doubtful, forms.is_honoured)):
             odds[row] = max(odds[row], 1.4 * log(quotes[row]) - 1.0 * forms.is_wordy(names[row]))
     return odds
 
