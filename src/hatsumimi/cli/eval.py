@@ -39,6 +39,7 @@ def evaluate(
     max_examples: shared.PerCategoryOption = PER_CATEGORY,
     seed: shared.SeedOption = 0,
     format: options.FormatOption = Format.TABLE,
+    out: options.OutOption = None,
     work: shared.WorkOption = None,
     model: options.ModelOption = None,
     jobs: options.JobsOption = 0,

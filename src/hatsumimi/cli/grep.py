@@ -38,6 +38,7 @@ def grep(
         str | None, Option(metavar="KEY", help="Print the posts that use NAME so. Commas separate several keys.")
     ] = None,
     format: options.FormatOption = Format.TABLE,
+    out: options.OutOption = None,
     db: options.DbOption = None,
     model: options.ModelOption = None,
     jobs: options.JobsOption = 1,

@@ -26,6 +26,7 @@ def rules(
     limit: Annotated[int, Option(min=1, max=10_000, metavar="N", help="How many hypernyms to list.")] = 50,
     builtin: Annotated[bool, Option("--builtin", help="Print the built-in rules, to edit for --rules.")] = False,
     format: options.FormatOption = Format.TABLE,
+    out: options.OutOption = None,
     work: shared.WorkOption = None,
     model: options.ModelOption = None,
     jobs: options.JobsOption = 0,
