@@ -101,6 +101,15 @@ def test_lines_that_copytruncate_moved_unseen_come_from_the_copy(pack, whole_fol
     assert sorted(follower.read()) == ["おはよう", "三がとても長い行で、前の大きさを超える", "二"]
 
 
+def test_only_a_copy_is_taken_from_a_folder_below(save, follow):
+    follower = follow(path := save("一\n"))
+    follower.read()
+    save("一\n二\n", "old/posts.1")
+    save("よその行\n", "another/posts.1")
+    path.write_text("三\n", "utf-8")
+    assert follower.read() == ["二", "三"]
+
+
 def test_a_writer_that_does_not_append_leaves_a_hole_after_truncation(save, follow):
     with (path := save("")).open("wb", 0) as writer:
         writer.write("一行目です\n".encode())
@@ -208,6 +217,7 @@ MODES = [
     "copy",
     "copytruncate",
     "copytruncate,compress",
+    "copytruncate,olddir old",
     "copytruncate,compress,delaycompress",
 ]
 

@@ -16,7 +16,7 @@ from hatsumimi.errors import HatsumimiError
 
 STDIN = "-"
 BLOCK_BYTES = 1 << 18
-ROTATION = r"(?:[.-]\d[\d_.-]*)?(?:\.(?:gz|bz2|xz|zst))?"
+ROTATION = r"(?:[.-]\d[\d_.-]*(?:backup)?)?(?:\.(?:gz|bz2|xz|zst))?"
 """What rotation and compression add to a file's name."""
 
 

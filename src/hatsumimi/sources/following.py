@@ -54,8 +54,9 @@ def _tail(file: Any) -> Iterator[bytes]:
 class _Reading:
     """One pass through a file, which knows the posts that other passes gave."""
 
-    def __init__(self, path: str, state: State) -> None:
-        self.path, self.state, self.unseen_polls = path, state, 0
+    def __init__(self, path: str, name: str, state: State) -> None:
+        """`name` is the path that the file had before any rotation."""
+        self.path, self.name, self.state, self.unseen_polls = path, name, state, 0
         self.batches: Batches | None = None
         self.file: Any = None
         self.marks = array("q")
@@ -64,12 +65,15 @@ class _Reading:
         """Posts that were given, and may now stand anywhere in it."""
         self._count = 0
 
+    def _may_be_copy_of(self, other: "_Reading") -> bool:
+        return self.name == other.name or (self.path != self.name and Path(self.name).name == Path(other.name).name)
+
     def is_new(self, post: Post, others: "list[_Reading]") -> bool:
         mark, place = hash((post.text, post.id, post.time, post.author)), self._count
         self._count += 1
         if not place:
             # A bare line, with no time or id, may well begin two files that have nothing else in common.
-            kin = [it for it in others if post.time or post.id or _unrotated(it.path) == _unrotated(self.path)]
+            kin = [it for it in others if post.time or post.id or self._may_be_copy_of(it)]
             self.marks = next((it.marks for it in reversed(kin) if it.marks and it.marks[0] == mark), self.marks)
         if place < len(self.marks) and self.marks[place] != mark:
             self.marks, self.given = self.marks[:place], self.given | Counter(self.marks[place:])
@@ -89,6 +93,7 @@ class FollowedSource:
         self._is_alone = is_alone and not self._is_folder
         self._readings: list[_Reading] = []
         self._kept: WeakKeyDictionary[_Reading, None] = WeakKeyDictionary()
+        self._polls_since_cut = _GRACE_POLLS
         self._counts: Counter[str] = Counter()
         self._headers: dict[str, list[str]] = {}
 
@@ -110,6 +115,9 @@ class FollowedSource:
             yield from self._poll(states, before)
             sleep(pause)
 
+    def _name(self, path: str) -> str:
+        return re.sub(f"{ROTATION}$", "", path, count=1) if self._is_folder else self._path
+
     def _states(self, since: int) -> dict[str, State]:
         """The folder's files, or the file and what has been rotated out of it since the start."""
         file, states = Path(self._path), {}
@@ -117,7 +125,10 @@ class FollowedSource:
             paths = [*filter(is_posts, files_in(self._path))]
         else:
             rotated = re.compile(f"{re.escape(file.name)}(?=.){ROTATION}")
-            paths = [self._path, *(str(it) for it in file.parent.glob("*[.-]*") if rotated.fullmatch(it.name))]
+            # After a truncation, the copy may be in logrotate's `olddir`.
+            nearby = [*file.parent.glob("*"), *(file.parent.glob("*/*") if self._polls_since_cut < 50 else ())]
+            paths = [self._path, *(str(it) for it in nearby if rotated.fullmatch(it.name))]
+            self._polls_since_cut += 1
         for path in paths:
             with suppress(FileNotFoundError):
                 status = Path(path).stat()
@@ -137,18 +148,18 @@ class FollowedSource:
                     return  # List again, to see the copy that was made before a truncation.
         being_written = set()
         current = {reading.state[0]: reading for reading in self._readings}
-        for path, state in sorted(states.items(), key=lambda item: (item[0] == _unrotated(item[0]), item[1][2])):
+        for path, state in sorted(states.items(), key=lambda item: (item[0] == self._name(item[0]), item[1][2])):
             if (known := current.get(state[0])) and (known.batches or known.state == state):
                 known.path = path
             elif state != before.get(path) and _is_read_whole(path):
-                being_written.add(_unrotated(path))
-            elif state[1] and _unrotated(path) not in being_written:
+                being_written.add(self._name(path))
+            elif state[1] and self._name(path) not in being_written:
                 self._readings.append(self._open(path, state))
                 yield from self._drain(self._readings[-1])
         self._readings = [reading for reading in self._readings if reading.unseen_polls < _GRACE_POLLS]
 
     def _open(self, path: str, state: State, *, is_first: bool = False) -> _Reading:
-        reading = _Reading(path, state)
+        reading = _Reading(path, self._name(path), state)
         reading.batches = self._read(reading, is_first)
         # A file that is read again may have been renamed since.
         same = (other for other in reversed(self._readings) if other.path == path or other.state[0] == state[0])
@@ -163,7 +174,9 @@ class FollowedSource:
         return reading
 
     def _read(self, reading: _Reading, is_first: bool) -> Batches:
-        name = _unrotated(reading.path)
+        name = reading.name
+        # In a folder below, a file of this name may be another program's.
+        must_be_copy = Path(reading.path).parent != Path(name).parent
         with open_binary(reading.path) as stream:
             # The name may have passed to another file since it was listed.
             reading.file, reading.state = stream.file, _state(os.fstat(stream.file.fileno()))
@@ -173,6 +186,9 @@ class FollowedSource:
             for batch in file_batches(stream, chunks, self._options, positions, header):
                 # Files that are there at the start are each read whole, as without --follow.
                 posts = [post for post in batch.posts if reading.is_new(post, [] if is_first else self._readings)]
+                if must_be_copy and posts and len(posts) == len(reading.marks):
+                    reading.marks = array("q")
+                    return
                 if posts or not batch.posts:
                     self._counts[name] = number_posts(posts, "" if self._is_alone else f"{name}:", self._counts[name])
                     batch.posts = posts
@@ -192,7 +208,7 @@ class FollowedSource:
                     return
                 yield batch
         except _RewrittenError:
-            reading.state = reading.state[0], -1, 0
+            reading.state, self._polls_since_cut = (reading.state[0], -1, 0), 0
         except (HatsumimiError, OSError) as error:
             if not self._is_folder and not self._counts and len(self._readings) == 1:
                 raise
@@ -205,10 +221,6 @@ class FollowedSource:
 
 def _state(status: os.stat_result) -> State:
     return status.st_ino, status.st_size, status.st_mtime_ns
-
-
-def _unrotated(path: str) -> str:
-    return re.sub(f"{ROTATION}$", "", path, count=1)
 
 
 def _is_read_whole(path: str) -> bool:
