@@ -212,6 +212,8 @@ def test_an_absurd_time_is_a_broken_line_and_moves_nothing(read, db, post, when)
         ("Zenilog", "詳しくは https://example.com/apps/zenilog を", 0),
         ("Zenilog", "@zenilog ありがとう", 0),
         ("京都", "東京都に住む", 0),
+        ("Google", "Googleマップで調べた", 1),
+        ("スイッチ", "電源スイッチを切った", 0),
         ("ライン", "コマンドラインの引数", 0),
         ("ぽよもちん", "今日もぽよもちんと遊ぶ", 1),
         ("辻灯庵", "辻\U000e0100灯庵に泊まった", 1),
@@ -221,6 +223,13 @@ def test_a_name_is_used_only_as_a_whole_word(db, name, text, count):
     add(db, name)
     feed(db, [text])
     assert entry(db, name).count == count
+
+
+def test_an_entry_that_is_no_name_counts_its_everyday_uses(db):
+    feed(db, ["昨日の議事録を書いた"])
+    with KnowledgeBase.open(db) as kb:
+        kb.add([Addition("議事録", "other")])
+    assert (entry(db, "議事録").count, entry(db, "議事録").ordinary_count) == (1, 0)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGTERM")

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.json import decode
 
-from hatsumimi.categories import Categories, Category, default_categories
+from hatsumimi.categories import OTHER, Categories, Category, default_categories
 from hatsumimi.kb.database import GIVEN, meta, to_json
 from hatsumimi.kb.posts import State, time_from
 from hatsumimi.kb.records import ORDINARY, UNTYPED
@@ -99,11 +99,13 @@ class _Totals:
 
 def _add(sql: sqlite3.Connection, uses: Iterable[Any]) -> None:
     categories = Categories(decode(meta(sql, "categories"), type=list[Category]) or default_categories())
-    query = """SELECT old_senses, categories, EXISTS (SELECT 1 FROM entries own CROSS JOIN format_1_entries
+    query = """SELECT old_senses, categories, reasons, EXISTS (SELECT 1 FROM entries own CROSS JOIN format_1_entries
                ON entry = own.id WHERE own.id = ?1 OR own.merged_into = ?1) FROM entries WHERE id = ?1"""
     for head, its_uses in groupby(uses, itemgetter(0)):
-        old_senses, its_senses, is_from_format_1 = sql.execute(query, (head,)).fetchone()
+        old_senses, its_senses, reasons, is_from_format_1 = sql.execute(query, (head,)).fetchone()
         rules = _old_sense_rules(categories, set(decode(old_senses)) - set(decode(its_senses)))
+        if "term" in decode(reasons) or decode(its_senses)[0] == OTHER:  # It is the ordinary word that is meant.
+            rules[ORDINARY, True] = UNTYPED
         totals, evidence, first = _Totals(), defaultdict(list), None
         for (post, seconds, zone, weight, counted_before, state), rows in groupby(its_uses, _POST):
             if counted_before and is_from_format_1:

@@ -163,7 +163,7 @@ class Database:
                 raise HatsumimiError(f"{self.path}: made by a newer hatsumimi (format {version}); upgrade hatsumimi")
             # With a write-ahead log, NORMAL may lose the last commits in a power cut, but never half of one.
             self._sql.executescript(
-                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32768;"
+                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -16384;"
                 "PRAGMA journal_size_limit = 67108864"
             )
             if version < FORMAT_VERSION:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.categories import default_categories
 from hatsumimi.kb.records import ORDINARY, UNTYPED
-from hatsumimi.tagging.folder import ModelFolder
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary
+from hatsumimi.tagging.model import Model
 from hatsumimi.tagging.name_search import SHORTEST_UNALIGNED, NameSearch
 from hatsumimi.text import pos
 from hatsumimi.text.batching import batches
@@ -44,7 +46,11 @@ def hashes_of(names: Sequence[str]) -> Array:
 
 def are_plain(names: Sequence[str]) -> Array:
     """Whether each name could be ordinary Japanese: a common word, or a phrase such as もう眠いよ."""
-    is_plain = _ordinary_strings().get(name_keys(names)) > 0
+    keys, (ordinary, dictionary) = name_keys(names), _bundled_tables()
+    # The table of ordinary strings also has the commonest names, such as Google; a list of all their senses tells.
+    senses = dictionary.look_up(keys) & WRITTEN_SOURCES > 0
+    is_common = np.array([category.group in ("term", "none") for category in default_categories()])
+    is_plain = (ordinary.get(keys) > 0) & (senses[:, is_common].any(axis=1) | ~senses.any(axis=1))
     for rows, _, batch in batches(names):
         tokens = analyse(batch)
         name = np.repeat(np.arange(len(batch)), np.diff(tokens.first_token))
@@ -96,8 +102,10 @@ class Matcher:
 
 
 @cache
-def _ordinary_strings() -> Table:
-    return ModelFolder().part("ordinary", Table)
+def _bundled_tables() -> tuple[Table, Dictionary]:
+    """Whatever model tags the posts, so that `kb add` counts as `discover` does."""
+    model = Model()
+    return model.folder.part("ordinary", Table), model.lexicon.dictionary
 
 
 def _scripts(chars: Array) -> Array:
