@@ -146,6 +146,13 @@ def test_a_file_that_grows_at_its_top(as_array, save, follow):
     assert follower.read() == ["5"]
 
 
+def test_a_document_that_grows_at_either_end(save, follow):
+    follower = follow(save('["一"]', "a.json"))
+    for texts, new in [("一", "一"), ("一二", "二"), ("三一二", "三")]:
+        save(json.dumps([{"text": text} for text in texts]), "a.json")
+        assert follower.read() == [new]
+
+
 def test_new_files_in_a_folder_that_starts_empty(tmp_path, save, follow):
     follower = follow(tmp_path)
     assert follower.read() == []

@@ -8,7 +8,7 @@ _LITTER = re.compile(r"\.|~\$|__MACOSX$|node_modules$|Thumbs\.db$|desktop\.ini$|
 """What systems, editors and downloads leave in folders."""
 _ASSET = re.compile(
     r"(?:.*\.(?:png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|svg|mp[34]|m4a|mov|webm|wav|ogg|woff2?|[ot]tf|eot"
-    r"|s?css|map|m?ts|[jt]sx|mjs|vue|py|sh|ya?ml|toml|lock)|(?!(?:note-|community-)?tweets?\b).*\.js)",
+    r"|s?css|map|m?ts|[jt]sx|mjs|vue|py|sh|ya?ml|toml|lock|(?:db|sqlite3?)(?:-\w+)?)|(?!(?:note-|community-)?tweets?\b).*\.js)",
     re.IGNORECASE,
 )
 """What stands beside documents and in archives. Of the scripts in X's archive, only those of tweets hold posts."""

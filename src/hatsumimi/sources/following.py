@@ -168,7 +168,7 @@ class FollowedSource:
             if former.state[0] == state[0]:
                 former.state = -1, 0, 0
             # Unless the old lines live on elsewhere, this is a rewrite, which may hold them in another order.
-            if not is_moved and not any(other.marks is former.marks for other in self._readings if other is not former):
+            if not is_moved and not any(it.marks is former.marks and it.path != former.path for it in self._readings):
                 reading.given = Counter(former.marks) + (former.given if len(former.given) < 1e6 else Counter())
             former.given = Counter()
         return reading
