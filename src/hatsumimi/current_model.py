@@ -1,39 +1,39 @@
 """A model whose names keep up with a knowledge base that is being written."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import inf
 from pathlib import Path
 from threading import Lock
 from time import monotonic
-from typing import TYPE_CHECKING
 
 import hatsumimi
-
-if TYPE_CHECKING:
-    from hatsumimi.tagging.model import Model
+from hatsumimi.kb.entities import EntityModel, Entries
+from hatsumimi.tagging.folder import BUNDLED
+from hatsumimi.tagging.model import Model
 
 REFRESH_SECONDS = 10.0
 
-Names = Mapping[str, Sequence[str]]
+Names = Entries
 
 
 def names_in(db: Path) -> Names:
     with hatsumimi.KnowledgeBase.open(db) as kb:
-        return kb.names()
+        return Entries.of(kb)
 
 
 class CurrentModel:
     """Call it for the model. Safe to share between threads. A machine without the file gets its `names_in`."""
 
     def __init__(self, folder: Path | None, db: Path | Names | None) -> None:
-        self._bare = hatsumimi.Model() if folder is None else hatsumimi.Model(folder)
-        self._model = self._bare.with_stored_names(db) if isinstance(db, Mapping) else self._bare
-        self._db = None if isinstance(db, Mapping) else db
+        self._model: Model = (EntityModel if db else Model)(folder or BUNDLED)
+        self._db = None if isinstance(db, Entries) else db
+        if isinstance(db, Entries):
+            self._learn(db)
         self._changes: object = None
         self._lock = Lock()
         self._refresh()
 
-    def __call__(self) -> "Model":
+    def __call__(self) -> Model:
         with self._lock:
             if monotonic() - self._checked >= REFRESH_SECONDS:
                 self._refresh()
@@ -53,4 +53,9 @@ class CurrentModel:
         if self._db:
             with hatsumimi.KnowledgeBase.open(self._db) as kb:
                 if (changes := kb.changes()) != self._changes:
-                    self._model, self._changes = self._bare.with_stored_names(kb.names()), changes
+                    self._learn(Entries.of(kb))
+                    self._changes = changes
+
+    def _learn(self, entries: Entries) -> None:
+        if isinstance(self._model, EntityModel):
+            self._model = self._model.with_entries(entries)

@@ -12,6 +12,32 @@ JAPAN = timezone(timedelta(hours=9))
 REPORT_EVIDENCE_CHARS = 5000
 
 
+AliasKind = Literal[
+    "spelling", "legal_form", "look_alike", "script", "short_form", "surname", "usual", "former_name", "given"
+]
+ALIAS_REASONS: dict[str, tuple[AliasKind, str]] = {
+    "spelling": ("spelling", "another spelling"),
+    "title": ("spelling", "the name with a title"),
+    "legal_form": ("legal_form", "the same but for the legal form"),
+    "other_legal_form": ("legal_form", "the same name, but there are several legal forms"),
+    "other_category": ("spelling", "the same name in another category"),
+    "look_alike": ("look_alike", "looks or sounds alike"),
+    "usual": ("usual", "a usual name of a well-known thing"),
+    "same_reading": ("script", "read alike in another script"),
+    "stated_script": ("script", "given in brackets in another script"),
+    "stated_short": ("short_form", "given in brackets, and comes from the long form"),
+    "stated_called": ("short_form", "a post says that it is called so"),
+    "stated_former": ("former_name", "a post gives it as a former name"),
+    "initials": ("short_form", "the initials"),
+    "clipped": ("short_form", "a regular short form"),
+    "without_maker": ("short_form", "the same but for its maker or family"),
+    "surname": ("surname", "the surname"),
+    "given": ("given", "given by a person"),
+    "listed": ("given", "came with the name"),
+}
+"""Why two names may be one thing: the kind of alias, and words for people."""
+
+
 class Post(Struct, gc=False):
     """One text of a stream. A reader fills `id` with the post's position if the input has none."""
 
@@ -23,7 +49,7 @@ class Post(Struct, gc=False):
     url: str | None = None
 
 
-class Mention(Struct, frozen=True, gc=False):
+class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
     """A typed span. Offsets count code points of the text as given, so `text[start:end] == name`."""
 
     start: int
@@ -31,6 +57,8 @@ class Mention(Struct, frozen=True, gc=False):
     name: str
     category: str
     score: float
+    entity: str | None = None
+    """With a knowledge base, the main name of its entry, if it has one."""
 
 
 class Sense(Struct, frozen=True):
@@ -70,12 +98,13 @@ class Classified(Struct, omit_defaults=True, gc=False):
     name: str
     category: str
     score: float
+    entity: str | None = None
     senses: tuple[Sense, ...] | None = None
     clues: tuple[tuple[str, float], ...] | None = None
 
     @classmethod
     def of(cls, id: str | int | None, text: str, mention: Mention) -> Self:
-        return cls(id, text, mention.start, mention.end, mention.name, mention.category, mention.score)
+        return cls(id, text, mention.start, mention.end, mention.name, mention.category, mention.score, mention.entity)
 
     @classmethod
     def explained(cls, id: str | int | None, text: str, why: Explanation) -> Self:
@@ -123,3 +152,16 @@ class NewName(Struct, kw_only=True):
     reading_source: Literal["seen", "guessed"] | None = None
     reasons: list[str] = []
     """Short keys for the evidence that weighed most, such as `announced` or `burst`."""
+
+
+class Match(Struct, frozen=True, gc=False):
+    """A result of `match`."""
+
+    name: str
+    group: str
+    """The main name of the thing."""
+    score: float
+    reason: str
+    """Why the name is in that group, or may belong to the suggested one; empty for a main name."""
+    suggestion: str | None = None
+    """Another group that may be the same thing."""

@@ -19,10 +19,6 @@ PAGES = {
     "カルネオ": "'''カルネオ連邦'''（カルネオれんぽう）は、架空ではない国家。",
     "格子間酸素": "'''格子間酸素'''（こうしかんさんそ）とは、結晶の隙間に入ったものをいう。",
     "友達 (映画)": "『'''友達'''』（ともだち）は、2021年の日本映画。",
-    "潮見観光推進機構": "'''潮見観光推進機構'''は、日本の団体。略称は潮観機構、「しおかん」など。",
-    "潮観機構": "#REDIRECT [[潮見観光推進機構]]",
-    "しおかん": "#REDIRECT [[潮見観光推進機構]]",
-    "潮見機構": "#REDIRECT [[潮見観光推進機構]]",
     "1999年": "'''1999年'''は、平年。",
     "潮見市の産業": "漁業が盛んだ。",
     "俳優の一覧": "* [[霧ヶ瀬透真]]",
@@ -52,7 +48,7 @@ def entries(tmp_path_factory):
 
 
 def test_only_subjects_that_the_tokenizer_lacks_are_registered(entries):
-    assert set(entries) == {"霧ヶ瀬透真", "星環堂", "iZeni", "カルネオ", "格子間酸素", "潮見観光推進機構"}
+    assert set(entries) == {"霧ヶ瀬透真", "星環堂", "iZeni", "カルネオ", "格子間酸素"}
     assert {(entry.status, entry.count) for entry in entries.values()} == {("found", 0)}
 
 
@@ -74,7 +70,6 @@ def test_the_reading_of_a_fuller_name_is_not_taken(entries):
 
 def test_only_redirects_that_are_surely_the_same_thing_are_aliases(entries):
     assert (entries["霧ヶ瀬透真"].variants, entries["星環堂"].variants) == (["霧ケ瀬透真"], ["株式会社星環堂"])
-    assert set(entries["潮見観光推進機構"].variants) == {"潮観機構", "しおかん"}
 
 
 def test_parts_in_any_order_and_form_give_the_same_and_a_second_run_adds_nothing(entries, tmp_path):

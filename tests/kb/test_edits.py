@@ -62,7 +62,7 @@ def test_adding_is_all_or_nothing(kb):
 def test_a_mended_boundary_is_neither_tagged_nor_reported_again(filled, found, post):
     filled.commit(Checkpoint(posts=[post("月舟珈琲店に寄った")]))
     entry = filled.correct("月舟珈琲", name="月舟珈琲店")
-    assert (entry.variants, entry.reading, entry.count) == ([], None, 1)
+    assert (entry.variants, entry.reading, entry.count) == ([], "ゲッシュウコーヒーテン", 1)
     assert "月舟珈琲" not in filled.names()
     assert filled.commit(Checkpoint(found=[found("月舟珈琲")])) == []
     with pytest.raises(HatsumimiError, match="merge the two"):

@@ -16,6 +16,7 @@ from hatsumimi import HatsumimiError, KnowledgeBase
 from hatsumimi.kb import Addition
 
 FOLDER = Path(__file__).with_name("format_1")
+LINKED = [("潮見みらい観光推進機構", "潮観機構")]
 KILLED = """
 import os, sys
 from hatsumimi.kb import KnowledgeBase, format_1
@@ -42,9 +43,15 @@ def contents(db):
     return json.loads(msgspec.json.encode(held))
 
 
-def assert_whole(db):
+def assert_whole(db, linked=()):
     expected = json.loads((FOLDER / "contents.json").read_text("utf-8").replace("?api_key=DUMMY123", ""))
     held = contents(db)
+    # A name that had no reading gets a guess.
+    (unread,) = (entry for entry in expected["entries"] if not entry["reading"])
+    unread |= {"reading": "コトノハバッズツー", "reading_source": "guessed"}
+    for name, alias in linked:
+        next(entry for entry in expected["entries"] if entry["name"] == name)["variants"].append(alias)
+        expected["names"][alias] = expected["names"][name]
     fields = expected["entries"][0].keys()
     held["entries"] = [{field: entry[field] for field in fields} for entry in held["entries"]]
     assert held == expected
@@ -73,13 +80,13 @@ def test_it_opens_whole_with_the_layout_of_a_new_file_and_no_key_of_a_feed(old, 
 def test_the_old_files_again_count_nothing_twice(old):
     for _ in range(2):
         assert not list(hatsumimi.discover([*posts("posts.jsonl"), "新作ゲーム「ホシクズ戦記」を発売"], db=old))
-        assert_whole(old)
+        assert_whole(old, LINKED)
 
 
 def test_a_table_s_title_does_not_make_an_old_post_new(old):
     own = [post for post in posts("posts.jsonl") if not post["text"].startswith("RT")]
     list(hatsumimi.discover([post | {"text": f"見出し\n{post['text']}"} for post in own], db=old))
-    assert_whole(old)
+    assert_whole(old, LINKED)
 
 
 def test_discovery_goes_on_as_if_it_had_never_stopped(old, tmp_path):
@@ -123,3 +130,14 @@ def test_it_is_not_migrated_under_a_running_discover(old):
         with pytest.raises(HatsumimiError, match="another `discover`"):
             KnowledgeBase.open(old)
     assert layout(old)[0] == (1,)
+
+
+def test_full_forms_and_seen_readings_are_judged_afresh(old):
+    with closing(sqlite3.connect(old)) as sql, sql:
+        query = "UPDATE entries SET full_form = ?, reading = ?, reading_source = 'seen' WHERE name = ?"
+        sql.execute(query, ("生成AI", "シャンパンピンク", "Kotonoha Buds 2"))
+        sql.execute(query, ("月舟焙煎珈琲店", "ツキフネコーヒー", "月舟珈琲"))
+    with KnowledgeBase.open(old) as kb:
+        wrong, right = kb.entry("Kotonoha Buds 2"), kb.entry("月舟珈琲")
+    assert (wrong.full_form, wrong.variants, wrong.reading_source) == (None, [], "guessed")
+    assert (right.full_form, right.variants, right.reading_source) == ("月舟焙煎珈琲店", ["月舟焙煎珈琲店"], "seen")

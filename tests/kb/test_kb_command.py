@@ -55,7 +55,7 @@ def test_a_table_from_excel(run, tmp_path, encoding):
     table.write_bytes("読み,名前,カテゴリ\r\nせいかんどう,星環堂,法人\r\n,,\r\n,ゼニログ,\r\n".encode(encoding))
     run("kb", "add", "--file", table, "--category", "product")
     assert listed(run) == [
-        ("ゼニログ", ["product"], "accepted", None),
+        ("ゼニログ", ["product"], "accepted", "ゼニログ"),
         ("星環堂", ["corporation"], "accepted", "セイカンドウ"),
     ]
 

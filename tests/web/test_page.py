@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from hatsumimi.kb import Filter
+from hatsumimi.kb import Addition, Filter
 from hatsumimi.pipeline import Discoverer
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -195,3 +195,31 @@ def test_an_empty_file_explains_itself_and_takes_a_first_name(visit, serving, tm
         press(page, "u")
         expect(page.locator("main")).to_contain_text("No names yet")
         page.close()
+
+
+def test_suggested_aliases_are_decided_by_keyboard(url, visit, kb):
+    kb.add(Addition(name, "product") for name in ["ニコタビ", "二コ夕ビ", "カメロン", "力メロン"])
+    page = visit(f"{url}#/aliases")
+    expect(page.locator("nav [data-page=aliases] .count")).to_have_text("2")
+    expect(page.locator(".alias b")).to_have_text(["ニコタビ = 二コ夕ビ", "カメロン = 力メロン"])
+    press(page, "a x")
+    expect(page.locator(".alias .badge")).to_have_text(["Accepted", "Rejected"])
+    assert (kb.entry("ニコタビ").variants, kb.entry("カメロン").variants) == (["二コ夕ビ"], [])
+    press(page, "u")
+    expect(page.locator(".alias b")).to_have_text(["カメロン = 力メロン"])
+
+    page.goto(f"{url}#/name/{kb.entry('ニコタビ').id}")
+    page.get_by_role("button", name="Different").click()
+    expect_toast(page, "二コ夕ビ is not ニコタビ")
+    assert kb.entry("二コ夕ビ").name == "二コ夕ビ"
+
+
+def test_trimming_a_name_saves_the_reading_that_the_dialog_shows(url, visit, kb):
+    (entry,) = kb.add([Addition("株式会社テクノア", "corporation", "かぶしきがいしゃてくのあ")])
+    page = visit(f"{url}#/name/{entry}")
+    page.get_by_role("button", name="Fix").click()
+    page.get_by_label("Name", exact=True).fill("テクノア")
+    expect(page.get_by_label("Reading")).to_have_value("テクノア")
+    press(page, "Enter")
+    expect_toast(page, "Saved テクノア")
+    assert (kb.entry(entry).reading, kb.entry(entry).reading_source) == ("テクノア", "given")

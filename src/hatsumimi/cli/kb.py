@@ -18,19 +18,20 @@ from hatsumimi.cli.filters import (
     filter_from,
     split_keys,
 )
-from hatsumimi.cli.kb_output import CAUGHT_UP_COLUMNS, print_details, print_entries
+from hatsumimi.cli.kb_output import CAUGHT_UP_COLUMNS, print_aliases, print_details, print_entries
 from hatsumimi.cli.options import EncodingOption, FormatOption, ModelOption, OutOption
 from hatsumimi.cli.output import Format, note
 from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
     from hatsumimi.categories import Categories
-    from hatsumimi.kb import KnowledgeBase
+    from hatsumimi.kb import AliasStatus, KnowledgeBase
 
 app = typer.Typer(help="Read and correct the knowledge base.", no_args_is_help=True, rich_markup_mode=None)
 
 NameArgument = Annotated[str, Argument(metavar="NAME", help="Any spelling of the entry.")]
 NamesArgument = Annotated[list[str], Argument(metavar="NAME...", help="Any spelling of each entry.")]
+AliasesArgument = Annotated[list[str], Argument(metavar="ALIAS...", help="The other names.")]
 ReadingOption = Annotated[str | None, Option("--reading", metavar="KANA", help="In hiragana or katakana.")]
 
 
@@ -40,6 +41,13 @@ class SortChoice(StrEnum):
     SCORE = "score"
     COUNT = "count"
     NAME = "name"
+
+
+class AliasChoice(StrEnum):
+    SUGGESTED = "suggested"
+    LINKED = "linked"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
 
 
 def _open(db: Path, *, create: bool = False, categories: "Categories | None" = None) -> "KnowledgeBase":
@@ -83,11 +91,12 @@ def show(
     out: OutOption = None,
     model: ModelOption = None,
 ) -> None:
-    """Show one entry with its counts by day and its evidence."""
+    """Show one entry with its aliases, its counts by day and its evidence."""
     with _open(db) as kb, kb.snapshot():
         entry = kb.entry(name)
         days, evidence = kb.days([entry.id])[entry.id], kb.evidence([entry.id])[entry.id]
-    print_details(entry, days, evidence, format)
+        its_aliases = kb.aliases([entry.id])[entry.id]
+    print_details(entry, its_aliases, days, evidence, format)
 
 
 @app.command()
@@ -190,8 +199,56 @@ def merge(
 
 
 @app.command()
+def aliases(
+    db: NeededDbOption,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Only this entry's.")] = None,
+    status: Annotated[
+        list[AliasChoice] | None, Option("--status", help="`suggested` lists what waits for review. Repeats.")
+    ] = None,
+    limit: Annotated[int | None, Option("--limit", min=0, metavar="N", help="At most so many.")] = None,
+    format: FormatOption = Format.TABLE,
+    out: OutOption = None,
+    model: ModelOption = None,
+) -> None:
+    """List entries' aliases, and the suggestions for more."""
+    statuses: list[AliasStatus] = [choice.value for choice in status or AliasChoice]
+    with _open(db) as kb, kb.snapshot():
+        if name is None:
+            found = kb.all_aliases(statuses, limit=limit)
+        else:
+            (its_aliases,) = kb.aliases([kb.entry(name).id]).values()
+            found = [alias for alias in its_aliases if alias.status in statuses][:limit]
+    print_aliases(found, format)
+    note(f"aliases: {len(found):,}")
+
+
+@app.command()
+def link(name: NameArgument, names: AliasesArgument, db: NeededDbOption, model: ModelOption = None) -> None:
+    """Accept names as an entry's aliases. One that is an entry is merged into it."""
+    with _open(db) as kb:
+        entry = kb.decide_aliases(name, names, accepted=True)
+    note(f"{entry.name} is now also written {', '.join(entry.variants)}")
+
+
+@app.command()
+def unlink(name: NameArgument, names: AliasesArgument, db: NeededDbOption, model: ModelOption = None) -> None:
+    """Reject aliases or suggestions for good. One that was an entry is one again."""
+    with _open(db) as kb:
+        entry = kb.decide_aliases(name, names, accepted=False)
+    note(f"{entry.name} is not {', '.join(names)}")
+
+
+@app.command()
+def relink(db: NeededDbOption, model: ModelOption = None) -> None:
+    """Look for aliases in all the stored posts. `discover` looks in the latest."""
+    with _open(db) as kb:
+        kb.link(afresh=True)
+        note(f"aliases: {kb.alias_count(['linked', 'accepted']):,}, suggestions: {kb.alias_count(['suggested']):,}")
+
+
+@app.command()
 def undo(db: NeededDbOption, model: ModelOption = None) -> None:
-    """Take back the latest add, accept, reject, correct or merge."""
+    """Take back the latest add, accept, reject, correct, merge, link or unlink."""
     with _open(db) as kb:
         undone = kb.undo()
     if undone is None:

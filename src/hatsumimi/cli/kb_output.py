@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from hatsumimi.cli.output import Column, Format, Highlighted, Output, write
 
 if TYPE_CHECKING:
-    from hatsumimi.kb import DayCount, Entry
+    from hatsumimi.kb import Alias, DayCount, Entry
     from hatsumimi.records import Evidence
 
 _COLUMNS = {
     "name": 28, "category": 18, "status": 8, "score": 5, "count": 6, "trend": 7, "detected_at": 16, "reading": 0,
 }  # fmt: skip
 CAUGHT_UP_COLUMNS = {"name": 28, "category": 18, "detected_at": 16, "listed_on": 10, "days_ahead": 0}
+_ALIAS_COLUMNS = {"entry": 28, "alias": 28, "status": 9, "kind": 11, "score": 5, "evidence": 0}
 
 _DAYS_SHOWN = 14
 _BAR_CELLS = 30
@@ -31,7 +32,25 @@ def print_entries(entries: "Sequence[Entry]", format: Format, columns: dict[str,
     write(output.header() + output.encode(entries, rows))
 
 
-def print_details(entry: "Entry", days: "Sequence[DayCount]", evidence: "Sequence[Evidence]", format: Format) -> None:
+def print_aliases(aliases: "Sequence[Alias]", format: Format) -> None:
+    output = Output(format, [Column(*column) for column in _ALIAS_COLUMNS.items()])
+    rows = ((alias.entry_name, alias.name, alias.status, alias.kind, alias.score, _grounds(alias)) for alias in aliases)
+    write(output.header() + output.encode(aliases, rows))
+
+
+def _grounds(alias: "Alias") -> Highlighted:
+    text = alias.evidence[0].text if alias.evidence else ""
+    start = text.find(alias.name)
+    return Highlighted(text, [(start, start + len(alias.name))] * (start >= 0), around=24)
+
+
+def print_details(
+    entry: "Entry",
+    aliases: "Sequence[Alias]",
+    days: "Sequence[DayCount]",
+    evidence: "Sequence[Evidence]",
+    format: Format,
+) -> None:
     from msgspec.structs import asdict
 
     if format is Format.CSV:
@@ -41,6 +60,7 @@ def print_details(entry: "Entry", days: "Sequence[DayCount]", evidence: "Sequenc
     rows: list[Sequence[object]] = [
         (field, _cell(entry, field)) for field, value in fields.items() if value and field not in ("id", "categories")
     ]
+    rows += [("alias", f"{alias.name} ({alias.kind}, {alias.status}, {alias.score:.2f})") for alias in aliases]
     senses: Counter[str] = Counter()
     totals: Counter[object] = Counter()
     for day in days:
@@ -54,7 +74,7 @@ def print_details(entry: "Entry", days: "Sequence[DayCount]", evidence: "Sequenc
     rows += [("", "")] * bool(evidence)
     rows += [(post.time or post.id, _highlighted(post.text, entry)) for post in evidence]
     output = Output(format, [Column("field", 16), Column("value")])
-    write(output.encode([fields | {"days": days, "evidence": evidence}], rows))
+    write(output.encode([fields | {"aliases": aliases, "days": days, "evidence": evidence}], rows))
 
 
 def _cell(entry: "Entry", field: str) -> object:

@@ -25,10 +25,6 @@ _OPENING_CHARS, _SENTENCE_CHARS = 600, 200
 _SURE_OF_A_CATEGORY = 0.7
 _STATED, _CLASSIFIED, _UNTYPED = 0.99, 0.95, 0.85
 _HEADWORD = re.compile(r"^[「『]?([^()\n]{1,110}?)[」』]? ?(?=\()", re.MULTILINE)
-_CALLED = re.compile(
-    r"(?:略称|通称|愛称|略して)[はが:、 ]*([^。\n]{2,60}?)(?:で(?:ある|あり|、)|など|等|と(?:も|呼|い)|[。\n]|$)"
-)
-_BETWEEN_NAMES = re.compile(r"[、,「」『』()/;:]|または|および")
 _SURVEY = re.compile(
     r"における|に関する|に対する|^(?:紀元前)?\d+(?:年代?|世紀)の"
     r"|.の(?:歴史|地理|経済|政治|文化|教育|交通|鉄道|音楽|宗教|国旗|国章|国歌|行政区画|登場人物|作品|エピソード|ディスコグラフィー?)$"
@@ -48,8 +44,6 @@ class Subject(NamedTuple):
     reading: str | None
     reading_source: Literal["seen", "guessed"] | None
     standing: Standing
-    called: str
-    """What the opening gives as its short forms and nicknames, one a line."""
 
 
 class Pages(NamedTuple):
@@ -80,8 +74,10 @@ class SubjectReader:
             reading = seen or reading_of(name, category)
             source: Literal["seen", "guessed"] | None = "seen" if seen else "guessed" if reading else None
             weight = len(article.text) + (0 if is_qualified else 1 << 32)
-            description = category, score, _hypernym_of(article, category), reading, source
-            subjects.append(Subject(article.title, name, fold(name), weight, *description, standing, _called(article)))
+            hypernym = _hypernym_of(article, category)
+            subjects.append(
+                Subject(article.title, name, fold(name), weight, category, score, hypernym, reading, source, standing)
+            )
         redirects = [
             (title, fold(title), target)
             for title, target in contents.redirects.items()
@@ -119,15 +115,8 @@ def _is_a_word(name: str) -> bool:
 
 def _is_defined(article: Article) -> bool:
     """An article such as 潮見市の産業 does not open with its title, as one on a novel of that name would."""
-    if article.text.startswith(("本項", "本記事", "この項", "この記事")) and not article.hypernyms:
-        return False
     name = _name_of(article)
     return not forms.is_wordy(name) or bool(article.hypernyms) or fold(name) in fold(article.text[:_OPENING_CHARS])
-
-
-def _called(article: Article) -> str:
-    stated = _CALLED.findall(unicodedata.normalize("NFKC", article.text[:_OPENING_CHARS]))
-    return "\n".join(fold(name) for names in stated for name in _BETWEEN_NAMES.split(names))
 
 
 def _hypernym_of(article: Article, category: str) -> str | None:

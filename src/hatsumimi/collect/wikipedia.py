@@ -21,7 +21,6 @@ from hatsumimi.runners import InProcess, Runner, map_paired, runner_for
 from hatsumimi.sources.binary import size_of
 from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.tagging.model import Model
-from hatsumimi.text.fold import fold
 from hatsumimi.wikipedia.dumps import check_dump, dump_files, shards_of
 
 Bar = Callable[[str, float | None], AbstractContextManager[Callable[[float], None]]]
@@ -117,7 +116,8 @@ def _entries(
             totals.skipped["namesake of another article"] += 1
             continue
         last_key = subject.key
-        aliases = sorted(title for title in decode(redirects) if _is_alias(title, subject))
+        chance = partial(alias_chance, subject.name, category=subject.category, reading=subject.reading)
+        aliases = sorted(title for title in decode(redirects) if chance(title) >= SURE)
         is_term = model.categories[subject.category].group in ("term", "none")
         # 友達 (映画) is no reason to enter a word that the tokenizer has.
         is_main = subject.title.lower() == subject.name.lower()
@@ -136,10 +136,3 @@ def _entries(
             hypernym=subject.hypernym,
             reasons=("wikipedia", "term") if is_term else ("wikipedia",),
         )
-
-
-def _is_alias(redirect: str, subject: Subject) -> bool:
-    """Letters alone do not prove a short form: 都城道路 is a part of 都城志布志道路. The article must say so."""
-    if fold(redirect) in subject.called.split("\n"):
-        return True
-    return alias_chance(subject.name, redirect, subject.category, subject.reading) > SURE

@@ -4,6 +4,8 @@ from hatsumimi.kb.database import Locked
 from hatsumimi.kb.knowledge_base import KnowledgeBase
 from hatsumimi.kb.records import (
     Addition,
+    Alias,
+    AliasStatus,
     Changes,
     Checkpoint,
     Collected,
@@ -23,6 +25,8 @@ from hatsumimi.kb.trend import day_of
 
 __all__ = [
     "Addition",
+    "Alias",
+    "AliasStatus",
     "Changes",
     "Checkpoint",
     "Collected",

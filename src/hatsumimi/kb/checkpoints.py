@@ -11,7 +11,7 @@ import numpy as np
 from hatsumimi.kb import counts, detector_state, erasure, outbox, posts, uses
 from hatsumimi.kb.database import bump, meta, to_json
 from hatsumimi.kb.records import Checkpoint, Collected, Found, ReadingSource, Revision
-from hatsumimi.kb.spellings import add_spellings, owner_of, storable
+from hatsumimi.kb.spellings import add_spellings, is_linked_spelling, owner_of, storable
 from hatsumimi.records import NewName, Post
 from hatsumimi.text.fold import fold
 from hatsumimi.text.native import Array
@@ -75,7 +75,11 @@ def register(sql: sqlite3.Connection, names: Iterable[Collected]) -> int:
 def _enter(sql: sqlite3.Connection, name: Collected | NewName) -> int | None:
     """A new entry's id; None if the name is an entry's already, or a boundary that a person has mended."""
     spelling = storable(name.name)
-    if not (key := fold(spelling)) or sql.execute("SELECT 1 FROM spellings WHERE key = ?", (key,)).fetchone():
+    owner = owner_of(sql, key := fold(spelling))
+    if owner and is_linked_spelling(sql, owner, key):
+        # What is reported does not depend on when links are made. The new entry stays linked.
+        sql.execute("DELETE FROM spellings WHERE key = ?", (key,))
+    elif not key or sql.execute("SELECT 1 FROM spellings WHERE key = ?", (key,)).fetchone():
         return None
     entry: int = sql.execute(
         "INSERT INTO entries (name, categories, status, score, reading, reading_source, hypernym, reasons, entered)"
@@ -91,6 +95,8 @@ def _enter(sql: sqlite3.Connection, name: Collected | NewName) -> int | None:
             time.time(),
         ),
     ).fetchone()[0]
+    if owner:
+        sql.execute("UPDATE entries SET merged_into = ? WHERE id = ?", (owner.head, entry))
     add_spellings(sql, entry, [spelling, *name.variants])
     bump(sql, "names")
     return entry
@@ -99,8 +105,8 @@ def _enter(sql: sqlite3.Connection, name: Collected | NewName) -> int | None:
 def _store_report(sql: sqlite3.Connection, found: Found) -> int | None:
     """The entry, if the report is news."""
     report = found.report
-    if owner := owner_of(sql, fold(storable(report.name))):
-        return owner.head if report.new_sense and _add_sense(sql, owner.head, report.category) else None
+    if (owner := owner_of(sql, key := fold(storable(report.name)))) and not is_linked_spelling(sql, owner, key):
+        return owner.entry if report.new_sense and _add_sense(sql, owner.entry, report.category) else None
     if entry := _enter(sql, report):
         sql.execute(
             "UPDATE entries SET full_form = ?, new_sense = ?, old_senses = ?, detected_at = ?,"
@@ -143,7 +149,7 @@ def _add_sense(sql: sqlite3.Connection, entry: int, category: str) -> bool:
 
 
 def _revise(sql: sqlite3.Connection, key: str, revision: Revision) -> None:
-    if not (owner := owner_of(sql, key)):
+    if not (owner := owner_of(sql, key)) or is_linked_spelling(sql, owner, key):
         return
     if revision.category and (old := _open_categories(sql, owner.entry)) and old[0] != revision.category:
         _set_categories(sql, owner.entry, [revision.category, *(c for c in old[1:] if c != revision.category)])

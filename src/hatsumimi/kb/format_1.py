@@ -8,6 +8,9 @@ import msgspec
 
 from hatsumimi.kb import counts, detector_state, posts
 from hatsumimi.kb.database import schema, set_meta
+from hatsumimi.kb.spellings import add_spellings
+from hatsumimi.names import fits_reading, reading_of, spelling_key, statements_in
+from hatsumimi.names.short_forms import abbreviates
 from hatsumimi.records import Post
 from hatsumimi.sources import load_json, without_secrets
 from hatsumimi.text.fold import fold
@@ -52,6 +55,7 @@ def migrate(sql: sqlite3.Connection) -> None:
     stored: dict[int, int] = {}
     _move_detector(sql, stored)
     _move_evidence(sql, stored)
+    _judge_descriptions(sql)
     counts.recount(sql, [entry for (entry,) in sql.execute("SELECT entry FROM format_1_entries")])
     for name in tables:
         sql.execute(f"DROP TABLE old_{name}")
@@ -106,6 +110,32 @@ def _move_evidence(sql: sqlite3.Connection, stored: dict[int, int]) -> None:
         if is_new and len(text) == _EVIDENCE_CHARS:  # Cut from a post that may be read again whole.
             sql.execute("UPDATE posts SET weight = 0 WHERE id = ?", (post,))
         sql.execute("INSERT OR IGNORE INTO evidence VALUES (?, ?)", (entry, post))
+
+
+def _judge_descriptions(sql: sqlite3.Connection) -> None:
+    """Format 1 took any X（Y） for an abbreviation and any kana in brackets for a reading, and guessed few readings."""
+    query = "SELECT id, name, json_extract(categories, '$[0]'), reading, reading_source, full_form FROM entries"
+    for entry, name, category, reading, source, full_form in sql.execute(query).fetchall():
+        if full_form and not _is_full_form(sql, entry, name, full_form):
+            sql.execute("UPDATE entries SET full_form = NULL WHERE id = ?", (entry,))
+        elif full_form:
+            row = entry, fold(full_form), full_form, "stated_short"
+            is_free = len(name) > 2 and add_spellings(sql, entry, [full_form])
+            status, score = ("linked", 0.95) if is_free else ("suggested", 0.85)
+            sql.execute("INSERT INTO aliases VALUES (?1, ?2, ?3, ?5, ?4, ?6, '[]')", (*row, status, score))
+        if source is None or (source == "seen" and not fits_reading(name, reading)):
+            guess = reading_of(name, category)
+            query = "UPDATE entries SET reading = ?, reading_source = ? WHERE id = ?"
+            sql.execute(query, (guess, guess and "guessed", entry))
+
+
+def _is_full_form(sql: sqlite3.Connection, entry: int, name: str, full_form: str) -> bool:
+    texts = sql.execute("SELECT text FROM old_evidence WHERE entry = ?", (entry,))
+    stated = {
+        (fold(long), fold(short)) for (text,) in texts for long, short, how in statements_in(text) if how != "former"
+    }
+    is_spelling = spelling_key(name) == spelling_key(full_form)
+    return is_spelling or abbreviates(name, full_form) or (fold(full_form), fold(name)) in stated
 
 
 def _store(sql: sqlite3.Connection, post: Post, read_at: float, stored: dict[int, int]) -> int:

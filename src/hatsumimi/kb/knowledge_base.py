@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -13,11 +13,13 @@ from msgspec.json import decode
 
 from hatsumimi.categories import Categories, Category, default_categories
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.kb import counts, edits, erasure, outbox, posts, queries, titles
+from hatsumimi.kb import aliases, counts, edits, erasure, outbox, posts, queries, titles
 from hatsumimi.kb.additions import checked
-from hatsumimi.kb.database import GIVEN, WAIT_MS, Database, Locked, meta, set_meta, to_json
+from hatsumimi.kb.database import GIVEN, WAIT_MS, Database, Locked, StorageError, meta, set_meta, to_json
 from hatsumimi.kb.records import (
     Addition,
+    Alias,
+    AliasStatus,
     Changes,
     Checkpoint,
     Collected,
@@ -30,18 +32,19 @@ from hatsumimi.kb.records import (
     Status,
     Trend,
 )
-from hatsumimi.kb.spellings import resolve, storable
+from hatsumimi.kb.spellings import checked_name, resolve, storable
 from hatsumimi.records import Evidence, NewName, Post
 from hatsumimi.text.fold import fold
 
 # Whatever searches text imports NumPy and Numba, which reading entries does without.
 if TYPE_CHECKING:
     from hatsumimi.kb.uses import Searcher
+    from hatsumimi.names import Grouping, Thing
     from hatsumimi.text.native import Array
 
 EVERYTHING = Filter()
 
-_SECONDS_BETWEEN_REBUILDS = 3600
+_SECONDS_BETWEEN_REBUILDS, _SECONDS_BETWEEN_LINKS = 3600, 300
 
 _SPELLINGS_WITH_HEADS = (
     "spellings JOIN entries own ON own.id = entry JOIN entries head ON head.id = coalesce(own.merged_into, own.id)"
@@ -55,6 +58,7 @@ class KnowledgeBase:
         self._database = database
         self._log_holds_erased_text = False
         self._rebuilt_at = monotonic()
+        self._unlinked_since: float | None = None
         self._searcher: Searcher | None = None
 
     @classmethod
@@ -105,6 +109,11 @@ class KnowledgeBase:
         query = f"SELECT spelling, head.categories FROM {_SPELLINGS_WITH_HEADS} WHERE head.status != 'rejected'"
         with self._database.reading() as sql:
             return {spelling: decode(keys) for spelling, keys in sql.execute(f"{query} AND NOT retired")}
+
+    def main_names(self) -> dict[str, str]:
+        """For each of `names`, the name of its entry."""
+        query = f"SELECT spelling, head.name FROM {_SPELLINGS_WITH_HEADS} WHERE head.status != 'rejected'"
+        return dict(self._rows(f"{query} AND NOT retired"))
 
     # Reading entries
 
@@ -158,8 +167,12 @@ class KnowledgeBase:
     def add(self, additions: Iterable[Addition]) -> list[int]:
         """Add names as accepted, all or none, and give their ids. A second category is a second sense."""
         categories = self.categories
-        with self._edit("add") as edit:
-            return [edit.add(checked(addition, categories)) for addition in additions]
+        with self._database.writing() as sql, self._edit("add") as edit:
+            ids = [edit.add(checked(addition, categories)) for addition in additions]
+            from hatsumimi.kb import linker
+
+            linker.link_added(sql, edit, ids)
+            return [resolve(sql, entry) for entry in ids]
 
     def set_status(self, entries: Iterable[int | str], status: Status) -> list[Entry]:
         with self._database.writing() as sql, self._edit(f"mark as {status}") as edit:
@@ -197,8 +210,13 @@ class KnowledgeBase:
         with self._database.writing() as sql:
             head = resolve(sql, into)
             with self._edit("merge") as edit:
-                for entry in dict.fromkeys([resolve(sql, entry) for entry in entries]):
-                    edit.merge(entry, head)
+                for given, entry in [(given, resolve(sql, given)) for given in entries]:
+                    name = given if isinstance(given, str) and entry == head else self.entry(entry).name
+                    if entry != head and resolve(sql, entry) != head:
+                        edit.merge(entry, head)
+                    elif entry == head:
+                        edit.confirm(head, name, into if isinstance(into, str) else self.entry(head).name)
+                    edit.note_alias(head, name, "accepted")
             return self.entry(head)
 
     def undo(self) -> tuple[str, list[Entry]] | None:
@@ -213,7 +231,9 @@ class KnowledgeBase:
     def forget(self, entries: Iterable[int | str]) -> None:
         """Erase entries, every post that holds them, and the undo history, for good. They may be found again."""
         with self._database.writing() as sql:
-            erasure.forget(sql, [resolve(sql, entry) for entry in entries])
+            ids = [resolve(sql, entry) for entry in entries]
+            aliases.forget(sql, ids)
+            erasure.forget(sql, ids)
         if not self._database.scrub(WAIT_MS // 3, rebuild=True):
             raise Locked(f"{self.path}: forgotten, but the text stays in its log until another program stops reading")
 
@@ -224,6 +244,48 @@ class KnowledgeBase:
             raise HatsumimiError("the title list holds no names; give a file with one name a line")
         with self._database.writing() as sql:
             return queries.entries(sql, titles.add_titles(sql, keys, day))
+
+    # Aliases
+
+    def aliases(self, ids: Sequence[int]) -> dict[int, list[Alias]]:
+        """Each entry's aliases, of any status."""
+        with self._database.reading() as sql:
+            return aliases.of_entries(sql, ids)
+
+    def all_aliases(self, statuses: Sequence[AliasStatus], *, limit: int | None = None, offset: int = 0) -> list[Alias]:
+        """Those of the most used entries first."""
+        with self._database.reading() as sql:
+            return aliases.with_status(sql, statuses, limit, offset)
+
+    def alias_count(self, statuses: Sequence[AliasStatus]) -> int:
+        with self._database.reading() as sql:
+            return aliases.count(sql, statuses)
+
+    def decide_aliases(self, entry: int | str, names: Iterable[str], *, accepted: bool) -> Entry:
+        """Say that names are, or are not, an entry's. The program never overrules it."""
+        with self._database.writing() as sql:
+            head = resolve(sql, entry)
+            with self._edit("link" if accepted else "unlink") as edit:
+                for name in map(checked_name, names):
+                    (edit.link if accepted else edit.unlink)(head, name)
+                    edit.note_alias(head, name, "accepted" if accepted else "rejected")
+            return self.entry(head)
+
+    def link(self, *, afresh: bool = False) -> None:
+        """Make the sure links that the latest posts and entries show, or all posts, and suggest the doubtful ones."""
+        from hatsumimi.kb import linker
+
+        with self._database.writing() as sql:
+            linker.link_latest(sql, afresh=afresh)
+            _count_new_spellings(sql)
+        self._unlinked_since = None
+
+    def match(self, things: "Sequence[Thing]") -> "tuple[list[Thing], Grouping]":
+        """Group things by what the posts and decisions show. They come back first, before the names that link them."""
+        from hatsumimi.kb import linker
+
+        with self._database.reading() as sql:
+            return linker.match(sql, things)
 
     # Posts
 
@@ -276,9 +338,14 @@ class KnowledgeBase:
 
     # For `discover`
 
-    def discovery_lock(self) -> AbstractContextManager[None]:
-        """Keep a second `discover` out. Readers and people's edits go on."""
-        return self._database.discovery_lock()
+    @contextmanager
+    def discovery_lock(self) -> Iterator[None]:
+        """Keep a second `discover` out; readers and people's edits go on. A run ends with `link`."""
+        with self._database.discovery_lock():
+            yield
+            if self._unlinked_since is not None:
+                with suppress(StorageError):  # The next run links these posts too.
+                    self.link()
 
     def commit(self, checkpoint: Checkpoint) -> list[NewName]:
         """Store a checkpoint, and give the reports that were news: not rejected, added or reported before."""
@@ -290,6 +357,10 @@ class KnowledgeBase:
             erasure.erase(sql, withdrawn)
             self._log_holds_erased_text |= erasure.expire(sql) or bool(withdrawn)
         self._scrub_if_due()
+        if self._unlinked_since is None:
+            self._unlinked_since = monotonic()
+        elif monotonic() - self._unlinked_since > _SECONDS_BETWEEN_LINKS:
+            self.link()
         return news
 
     def undelivered(self, request: int | None = None) -> list[NewName]:
@@ -335,7 +406,14 @@ class KnowledgeBase:
     def keys(self) -> dict[str, Status]:
         """The `fold` key of every spelling; none is to be reported again. A mended boundary counts as rejected."""
         status = "CASE WHEN min(retired) THEN 'rejected' ELSE head.status END"
-        return dict(self._rows(f"SELECT key, {status} FROM {_SPELLINGS_WITH_HEADS} GROUP BY key"))
+        query = f"SELECT key, {status}, own.name, head.name FROM {_SPELLINGS_WITH_HEADS} GROUP BY key"
+        # An alias that the program linked is still to be reported.
+        linked = {key for (key,) in self._rows("SELECT key FROM aliases WHERE status = 'linked'")}
+        return {
+            key: its_status
+            for key, its_status, *names in self._rows(query)
+            if key not in linked or its_status == "rejected" or key in map(fold, names)
+        }
 
     def decisions(self) -> list[Decision]:
         """Every report that a person has accepted, rejected or corrected, oldest report first."""

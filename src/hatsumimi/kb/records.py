@@ -6,10 +6,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from hatsumimi.records import NewName, Post
+from hatsumimi.records import AliasKind, Evidence, NewName, Post
 
 Status = Literal["found", "accepted", "rejected"]
 Sort = Literal["trend", "score", "date", "count", "name"]
+AliasStatus = Literal["suggested", "linked", "accepted", "rejected"]
+"""The first two are the program's, the others a person's. A linked or accepted alias is among the `variants`."""
 ReadingSource = Literal["guessed", "seen", "given"]
 """From least to most trusted; `given` is a person's."""
 
@@ -18,7 +20,7 @@ UNTYPED, ORDINARY = -1, -2
 
 
 class Entry(Struct, kw_only=True, gc=False):
-    """One name. Spellings that differ only in width, case, spacing or hyphens are one entry."""
+    """One thing, under its main name. `variants` holds its other spellings and its aliases."""
 
     id: int
     name: str
@@ -45,6 +47,22 @@ class Entry(Struct, kw_only=True, gc=False):
     """The date of the first imported title list that had the name."""
     days_ahead: int | None
     """From the report to `listed_on`."""
+
+
+class Alias(Struct, kw_only=True, gc=False):
+    """Another name that an entry has, may have, or was said not to have."""
+
+    name: str
+    entry: int
+    entry_name: str
+    status: AliasStatus
+    kind: AliasKind
+    reason: str
+    """A short key, such as `stated_short`."""
+    score: float
+    is_entry: bool
+    """The name is or was an entry of its own."""
+    evidence: list[Evidence]
 
 
 class DayCount(Struct, frozen=True, gc=False):

@@ -7,6 +7,7 @@ INSERT INTO meta VALUES
     ('names', 0), ('decisions', 0), ('titles', 0), -- change counters
     ('search', 0),                                 -- changes with the set of hashed spellings
     ('posts', 0),                                  -- the latest post's id
+    ('linked_post', 0), ('linked_entry', 0),       -- the latest that linking has looked at
     ('keep', 'null'), ('text_bytes', 0),
     ('rearranged', 0), ('residue', 0),             -- see erasure.py
     ('format_1_until', 0);                         -- see format_1_wordings
@@ -116,6 +117,20 @@ CREATE TABLE spellings (
 CREATE INDEX spellings_by_key ON spellings (key);
 CREATE INDEX spellings_by_entry ON spellings (entry);
 CREATE INDEX spellings_by_hash ON spellings (hash);
+
+-- Why a name is, may be or is not one of an entry's. A linked or accepted one is also among the spellings of the entry, or
+-- is an entry that was merged into it.
+CREATE TABLE aliases (
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    name TEXT NOT NULL,
+    status TEXT NOT NULL,
+    reason TEXT NOT NULL,                        -- see names/things.py
+    score REAL NOT NULL,
+    posts TEXT NOT NULL,                         -- a few that show it
+    PRIMARY KEY (key, entry)
+) WITHOUT ROWID;
+CREATE INDEX aliases_by_entry ON aliases (entry);
 
 -- People's latest edits, each with what it replaced.
 CREATE TABLE journal (id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, before TEXT NOT NULL);

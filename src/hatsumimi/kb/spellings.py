@@ -68,6 +68,14 @@ def owner_of(sql: sqlite3.Connection, key: str) -> Owner | None:
     return Owner(*row) if row else None
 
 
+def is_linked_spelling(sql: sqlite3.Connection, owner: Owner, key: str) -> bool:
+    """Whether the program gave an entry this spelling, which nobody has reported, added or confirmed."""
+    query = """SELECT name FROM entries WHERE id IN (?1, ?2)
+               AND EXISTS (SELECT 1 FROM aliases WHERE key = ?3 AND entry = ?1 AND status = 'linked')"""
+    names = [fold(name) for (name,) in sql.execute(query, (*owner, key))]
+    return bool(names) and key not in names
+
+
 def resolve(sql: sqlite3.Connection, entry: int | str) -> int:
     """The id of the entry that an id or any spelling leads to."""
     if isinstance(entry, str):

@@ -2,7 +2,7 @@
 
 from hatsumimi.names.glosses import bracketed_reading, fits_reading
 from hatsumimi.names.legal_forms import without_legal_form
-from hatsumimi.names.linking import alias_chance, group, link
+from hatsumimi.names.linking import Grouping, alias_chance, group, link
 from hatsumimi.names.reading import reading_of
 from hatsumimi.names.spelling import spelling_key, typed_spellings
 from hatsumimi.names.statements import statements_in
@@ -11,6 +11,7 @@ from hatsumimi.names.usual import usual_aliases
 
 __all__ = [
     "SURE",
+    "Grouping",
     "Link",
     "Thing",
     "alias_chance",

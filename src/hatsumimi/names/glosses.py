@@ -2,13 +2,15 @@
 
 import re
 from functools import lru_cache
+from typing import get_args
 
 from hatsumimi.names.index import index
-from hatsumimi.names.japanese import HAS_KANJI
+from hatsumimi.names.japanese import HAS_KANJI, Kind
 from hatsumimi.names.kana import IS_READING, katakana, likeness, plain, sound, sound_changes
 from hatsumimi.names.latin import spelt_out
-from hatsumimi.names.legal_forms import legal_name
+from hatsumimi.names.legal_forms import READINGS, legal_name
 from hatsumimi.names.reading import LONGEST_NAME, guess_reading, listing_key
+from hatsumimi.names.spelling import bare_key
 
 _GLOSS = re.compile(
     r"[」』”\"]? ?\((?:(?:読み方?|よみ)は?[: ]?)?([ぁ-ゖゝゞァ-ヺー・= ]+)(?:[)、,/;]|もしくは|又は|或いは)"
@@ -16,6 +18,7 @@ _GLOSS = re.compile(
 _OR = re.compile(" ?(?:または|もしくは|あるいは) ?")
 _JOINT = re.compile("[・ ]+")
 _LATIN = re.compile("[A-Za-z0-9]")
+_MOST_CUTS = 400
 _REACH = 2 * LONGEST_NAME
 _ALIKE, _MOST_KANA_A_KANJI, _LONGEST_ALIGNED = 0.62, 4, 40
 
@@ -45,14 +48,16 @@ def _fit(name: str, reading: str) -> float:
 
 
 def _fit_whole(name: str, reading: str) -> float:
-    guesses = {guess_reading(name, kind).reading for kind in ("thing", "person", "place")} - {""}
+    kinds: tuple[Kind, ...] = get_args(Kind) if HAS_KANJI.search(name) else ("thing",)
+    guesses = {guess_reading(name, kind).reading for kind in kinds} - {""}
     if sound(reading) in map(sound, guesses):
         return 1.0
     if not _LATIN.search(name):
         letters = katakana(listing_key(name))
         return _aligned_share(letters, reading) if len(letters) <= _LONGEST_ALIGNED else 0.0
     guesses |= {guess_reading(name.lower(), "thing").reading, spelt_out(name) if name.isascii() else ""}
-    alike = max(likeness(guess, reading) for guess in guesses)
+    fitting = [guess for guess in guesses if 0.6 < len(sound(guess)) / max(len(sound(reading)), 1) < 1.6]
+    alike = max((likeness(guess, reading) for guess in fitting), default=0.0)
     return alike if alike >= _ALIKE and len(reading) > 1 else 0.0
 
 
@@ -100,3 +105,21 @@ _SPOKEN = {
     "ツ": "ッ",
     "ヤ": "ャ",
 }
+
+
+def trimmed_reading(old_name: str, reading: str, name: str) -> str | None:
+    """As much of one name's reading as belongs to a part of that name, or to another spelling of it."""
+    old, new = legal_name(plain(old_name)), legal_name(plain(name))
+    if old.form in READINGS:
+        form = READINGS[old.form].replace("ガイシャ", "[カガ]イシャ")
+        reading = re.sub(f"^{form}(?=.)" if old.leads else f"(?<=.){form}$", "", reading)
+    before, part, after = listing_key(old.bare).partition(listing_key(new.bare))
+    if bare_key(old.bare) != bare_key(new.bare):
+        starts = range(1, len(reading)) if before else [0]
+        stops = range(1, len(reading)) if after else [len(reading)]
+        cuts = [reading[start:stop] for start in starts for stop in stops if start < stop] if part else [reading]
+        reading = max(cuts[:_MOST_CUTS], key=lambda cut: _fit(new.bare, cut), default="")
+        if _fit(new.bare, reading) < (0.8 if part else 0.9):
+            return None
+    form = READINGS.get(new.form, "")
+    return form + reading if new.leads else reading + form

@@ -36,8 +36,13 @@ def link(things: Sequence[Thing], statements: Mapping[Statement, Set[int]] | Non
     return sorted(links, key=lambda found: -found.score)
 
 
-def group(things: Sequence[Thing], links: Iterable[Link], apart: Iterable[tuple[int, int]] = ()) -> Grouping:
-    """Follow the sure links, best first, but never so far that two things which are `apart` meet."""
+def group(
+    things: Sequence[Thing], links: Iterable[Link], apart: Iterable[tuple[int, int]] = (), named: int = 0
+) -> Grouping:
+    """Follow the sure links, best first, but never so far that two things which are `apart` meet.
+
+    A main name is one of the first `named` things, if its group has any.
+    """
     parents = list(range(len(things)))
     enemies: dict[int, set[int]] = {}
     for one, other in apart:
@@ -70,7 +75,7 @@ def group(things: Sequence[Thing], links: Iterable[Link], apart: Iterable[tuple[
         if can_meet(alias := root(found.alias), main := root(found.main)):
             suggestions.setdefault(frozenset((alias, main)), found)
     heads: dict[int, int] = {}
-    for at in sorted(followed, key=lambda at: _rank(things[at], at, followed[at])):
+    for at in sorted(followed, key=lambda at: (at >= named, _rank(things[at], at, followed[at]))):
         heads.setdefault(root(at), at)
     mains = [heads.get(root(at), at) for at in range(len(things))]
     return Grouping(mains, _towards(heads.values(), followed), list(suggestions.values()))

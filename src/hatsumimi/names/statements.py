@@ -1,7 +1,8 @@
 """What a text states about two names: 産業技術総合研究所（産総研）, ゼニログ（ZeniLog）, X（以下、Y）."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from hatsumimi.names.glosses import fits_reading
@@ -20,6 +21,7 @@ _NAME_BEFORE = re.compile(
     rf"(?:[「『“\"]([^「」『』“”\"\n]{{2,50}})[」』”\"]"
     rf"|((?:{_LETTER}|(?<=[A-Za-z0-9])(?:[ &.-]| & )(?=[A-Za-z0-9])|(?<={_LETTER})・|(?<=会社|法人) ){{2,50}})) ?\Z"
 )
+_NAME_REVERSED = re.compile(f"(?:{_LETTER}|[ &.・-])*")
 # The start of a name such as 潮見みらい観光推進機構, up to the end of its word in hiragana.
 _KANA_WORD_BEFORE = re.compile(rf"(?<!{_LETTER}){_LETTER}*(?![はがのをにでとへもしす])[ぁ-ゖ]{{3,6}}\Z")
 _MARKED = re.compile(
@@ -41,13 +43,16 @@ class Statement(NamedTuple):
     relation: Relation
 
 
-def statements_in(text: str) -> Iterator[Statement]:
+def statements_in(text: str, wanted: Container[str] | None = None) -> Iterator[Statement]:
+    """With `wanted`, only of brackets beside a name that has one of these spelling keys, which is much faster."""
     for brackets in _BRACKETS.finditer(text):
-        if found := statement_at(plain(text[max(brackets.start() - _REACH, 0) : brackets.start()]), plain(brackets[1])):
+        if found := statement_at(
+            plain(text[max(brackets.start() - _REACH, 0) : brackets.start()]), plain(brackets[1]), wanted
+        ):
             yield found
 
 
-def statement_at(before: str, inside: str) -> Statement | None:
+def statement_at(before: str, inside: str, wanted: Container[str] | None = None) -> Statement | None:
     """From the text before an opening bracket and the text inside, both in NFKC."""
     if not (names := _names_ending(before)):
         return None
@@ -63,12 +68,15 @@ def statement_at(before: str, inside: str) -> Statement | None:
             return Statement(alias, name, "called") if marked[2] == "正式名称" else Statement(name, alias, "called")
         return None
     alias = first[1].strip() if (first := _FIRST.match(inside)) else ""
+    if wanted is not None and not any(spelling_key(name) in wanted for name in (alias, *names)):
+        return None
     for name in names:
         if relation := relation_between(name, alias):
             return Statement(name, alias, relation)
     return Statement(alias, names[-1], "short") if abbreviates(names[-1], alias) and names[-1].isascii() else None
 
 
+@lru_cache(1 << 12)
 def relation_between(name: str, alias: str) -> Relation | None:
     """What two names that stand as X（Y） are to each other, judged by their letters alone."""
     if abbreviates(alias, name):
@@ -87,9 +95,15 @@ def _is_called(name: str, alias: str) -> bool:
     return (is_organisation and alias.isascii()) or (is_organisation and key.startswith(alias_key))
 
 
+def _start_of_name(before: str) -> int:
+    """A place before which the name cannot start. Searching for a pattern that ends the text is slow without it."""
+    is_quoted = before.rstrip()[-1:] in '」』”"'
+    return 0 if is_quoted or not (run := _NAME_REVERSED.match(before[::-1])) else len(before) - run.end()
+
+
 def _names_ending(before: str) -> list[str]:
     """The names that the text may end in, the longest first."""
-    if not (match := _NAME_BEFORE.search(before)):
+    if not (match := _NAME_BEFORE.search(before, _start_of_name(before))):
         return []
     if match[1]:
         return [match[1]]

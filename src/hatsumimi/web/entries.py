@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from hatsumimi.categories import Category
-from hatsumimi.kb import DayCount, Entry, Filter, KnowledgeBase, Sort, Status, Trend, day_of
+from hatsumimi.kb import Alias, DayCount, Entry, Filter, KnowledgeBase, Sort, Status, Trend, day_of
 from hatsumimi.records import Evidence
 from hatsumimi.web.filters import CategoriesQuery, Day, Where
 from hatsumimi.web.schema import documented
@@ -25,6 +25,7 @@ _DEFAULT_PERIOD_DAYS = 7
 class Details(Entry, kw_only=True):
     """An entry as `kb show` gives it."""
 
+    aliases: list[Alias]
     days: list[DayCount]
     evidence: list[Evidence]
 
@@ -39,6 +40,8 @@ class Summary(Struct):
     latest_day: date | None
     counts: dict[Status, int]
     categories: list[Category]
+    suggestions: int
+    """Aliases that wait for review."""
 
 
 class Trends(Struct):
@@ -55,7 +58,9 @@ def summary(service: Served) -> Response:
     """The file's name, its latest day, its entries by status, and its categories."""
     with service.reading() as kb:
         counts = {status: kb.count(Filter(statuses=(status,))) for status in get_args(Status)}
-        return answer(Summary(kb.path.name, kb.latest_day(), counts, list(kb.categories)))
+        return answer(
+            Summary(kb.path.name, kb.latest_day(), counts, list(kb.categories), kb.alias_count(["suggested"]))
+        )
 
 
 @router.get("/entries", **documented(Page))
@@ -96,8 +101,11 @@ def trends(
 
 def with_details(kb: KnowledgeBase, entries: Sequence[Entry]) -> list[Details]:
     ids = [entry.id for entry in entries]
-    days, evidence = kb.days(ids), kb.evidence(ids)
-    return [Details(**asdict(entry), days=days[entry.id], evidence=evidence[entry.id]) for entry in entries]
+    aliases, days, evidence = kb.aliases(ids), kb.days(ids), kb.evidence(ids)
+    return [
+        Details(**asdict(entry), aliases=aliases[entry.id], days=days[entry.id], evidence=evidence[entry.id])
+        for entry in entries
+    ]
 
 
 def _days_before(day: date, days: int) -> date:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from hatsumimi.names.catalogue import Catalogue, Sense, linked, may_be_one, shared_posts
 from hatsumimi.names.kana import IS_READING, sound, sound_with_length
-from hatsumimi.names.latin import by_romaji, read_latin
+from hatsumimi.names.latin import by_romaji, is_common_word, read_latin
 from hatsumimi.names.spelling import look_alike_key
 from hatsumimi.names.things import Link
+from hatsumimi.names.usual import known_as
 
 _LATIN_WORDS = re.compile(r"[A-Za-z](?:[A-Za-z&'. -]*[A-Za-z])?")
 _KATAKANA = re.compile("[ァ-ヴー]{2}")
@@ -36,7 +37,7 @@ def scripts(catalogue: Catalogue) -> Iterator[Link]:
         if _LATIN_WORDS.search(sense.name):
             keys = {_sound_key(reading) for reading in (_aloud(sense.name), sense.thing.reading)}
             for kana in {kana: None for key in sorted(keys) for kana in in_kana.get(key, ())[:_MOST_ALIKE]}:
-                if _latin_in(kana) < _latin_in(sense) and may_be_one(kana, sense):
+                if _latin_in(kana) < _latin_in(sense) and (may_be_one(kana, sense) or _is_mistyped(kana, sense)):
                     pairs[kana].append(sense)
     for kana, latins in pairs.items():
         for latin in latins[:_MOST_ALIKE]:
@@ -44,16 +45,27 @@ def scripts(catalogue: Catalogue) -> Iterator[Link]:
             yield linked(kana, latin, "same_reading", 0.6 if has_rival else _script_score(kana, latin))
 
 
+def _is_mistyped(kana: Sense, latin: Sense) -> bool:
+    """The tagger takes most Latin names that it does not know for products."""
+    return kana.group == "person" and latin.category == "product" and bool(latin.posts) and " " in latin.name
+
+
 def _script_score(kana: Sense, latin: Sense) -> float:
     length = len(_sound_key(_aloud(kana.name)))
-    if not (kana.posts and latin.posts):
-        is_known = kana.group is None or latin.group is None or kana.group == latin.group
-        return 0.92 if length >= 3 and is_known and not kana.thing.is_ordinary else 0.7
-    together = len(shared_posts(kana, latin)) / len(kana.posts)
-    if together >= 0.25 and length >= 3:
+    if length < 3:
+        return 0.7
+    if kana.posts and len(shared_posts(kana, latin)) >= 0.25 * len(kana.posts):
         return 0.96
-    is_distinctive = length >= (7 if latin.name.isupper() else 5)
-    return 0.92 if is_distinctive and kana.category == latin.category and not kana.thing.is_ordinary else 0.7
+    # ファストリ is Fast Retailing, however Fastly is read.
+    is_another = {known.thing for known in known_as(kana.key)} - {known.thing for known in known_as(latin.key)}
+    if is_another or kana.thing.is_ordinary:
+        return 0.7
+    if not (kana.posts or latin.posts):
+        return 0.92 if None in (kana.group, latin.group) or kana.group == latin.group else 0.7
+    if kana.legal_kind and not latin.legal_kind:
+        return 0.7
+    shortest = 7 if latin.name.isupper() or kana.category != latin.category else 5 if is_common_word(latin.name) else 4
+    return 0.92 if length >= shortest else 0.7
 
 
 def _aloud(name: str) -> str | None:

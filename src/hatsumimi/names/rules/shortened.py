@@ -9,7 +9,7 @@ from hatsumimi.names.japanese import HAS_KANJI, reader
 from hatsumimi.names.kana import katakana, likeness
 from hatsumimi.names.latin import is_common_word
 from hatsumimi.names.short_forms import initials
-from hatsumimi.names.spelling import bare_key
+from hatsumimi.names.spelling import bare_key, usual_kanji
 from hatsumimi.names.things import Link
 from hatsumimi.names.usual import known_as
 
@@ -21,7 +21,8 @@ _ENDING = re.compile(f"(?<=..)(?:{'|'.join(_ENDINGS)})\\Z")
 _MODEL = re.compile(r"[A-Za-z]{3,}.*[0-9]|[A-Za-z]+-?[0-9]")
 _FOREIGN_NAME = re.compile(r"([ァ-ヴー]{2,}|[A-Z][a-z]+)[・= ](?:[^・= ]+[・= ])?([ァ-ヴー]{2,}|[A-Z][a-z]+)")
 _MOST_RIVALS = 8
-_COMMON_SURNAME = 6
+_WELL_USED = 5
+_RARE_SURNAME, _COMMON_SURNAME = 3, 6
 
 
 def regular_short_forms(catalogue: Catalogue) -> Iterator[Link]:
@@ -36,7 +37,7 @@ def regular_short_forms(catalogue: Catalogue) -> Iterator[Link]:
         for long in senses if len(senses) <= _MOST_RIVALS and short.name.isupper() else ():
             together = len(shared_posts(short, long))
             if together or (len(senses) == 1 and not short.posts):
-                yield linked(short, long, "initials", 0.92 if together >= max(2, 0.2 * len(short.posts)) else 0.6)
+                yield linked(short, long, "initials", 0.92 if together >= max(3, 0.2 * len(short.posts)) else 0.6)
 
 
 def without_makers(catalogue: Catalogue) -> Iterator[Link]:
@@ -48,13 +49,19 @@ def without_makers(catalogue: Catalogue) -> Iterator[Link]:
         if sense.posts:
             posts_of[_maker_key(first)].update(sense.posts)
         for short in catalogue.named(rest)[:1] if rest and not rest[0].isdigit() else ():
-            if may_be_one(short, sense) and sense.group not in ("person", "place") and not short.legal_kind:
+            if (
+                may_be_one(short, sense)
+                and sense.group not in ("person", "place")
+                and not short.legal_kind
+                and first not in rest
+            ):
                 longs[short].append((first, sense))
     for short, candidates in longs.items():
         makers = [
             (first, long) for first, long in candidates if _is_company(catalogue, first) or _is_family(first, short)
         ]
-        uses = sum(len(long.posts) or 1 for _, long in makers)
+        rivals = {long for _, long in makers} | {long for _, long in candidates if len(long.posts) >= _WELL_USED}
+        uses = sum(len(long.posts) or 1 for long in rivals)
         for first, long in makers[:_MOST_RIVALS]:
             if (len(long.posts) or 1) >= 0.8 * uses:
                 score = _maker_score(short, long, posts_of[_maker_key(first)], first)
@@ -111,7 +118,7 @@ def _surname(sense: Sense) -> str:
         return ""
     if foreign := _FOREIGN_NAME.fullmatch(sense.name):
         return foreign[2] if sense.group or not sense.name.isascii() else ""
-    name = sense.name.replace(" ", "")
+    name = sense.name.replace(" ", "").translate(usual_kanji())
     if 2 < len(name) <= 7 and HAS_KANJI.match(name) and (sense.group or reader().is_full_name(name)):
         return sense.name.partition(" ")[0] if " " in sense.name else name[: reader().surname_length(name)]
     return ""
@@ -125,12 +132,15 @@ def _surname_score(short: Sense, full: Sense, people: Sequence[Sense]) -> float:
         return 0.5 if rivals < len(full.posts) and shared_posts(short, full) else 0.0
     together = len(shared_posts(short, full))
     share = together / len(short.posts)
+    # Headlines seldom have both forms. Then the surname must be rare, and the one who bears it much in the news.
+    is_in_the_news = len(full.posts) >= max(3, len(short.posts) / 4) and not rivals and not short.thing.is_ordinary
+    weight = reader().surname_weight(short.name.translate(usual_kanji()))
     if not HAS_KANJI.match(short.name):
-        is_sure = share >= 0.1
-    elif len(short.key) == 1 or reader().surname_weight(short.name) >= _COMMON_SURNAME:
+        is_sure = share >= 0.1 or (is_in_the_news and len(short.key) >= 5 and not short.key.isascii())
+    elif len(short.key) == 1 or weight >= _COMMON_SURNAME:
         is_sure = share >= 0.8 and together >= 3
     else:
-        is_sure = share >= 0.25
+        is_sure = share >= 0.25 or (is_in_the_news and weight <= _RARE_SURNAME)
     return 0.92 if is_sure else 0.65
 
 

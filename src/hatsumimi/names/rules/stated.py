@@ -21,7 +21,10 @@ def stated(catalogue: Catalogue, statements: Mapping[Statement, Set[int]]) -> It
         everywhere = set[int]().union(*(posts for relation, posts in mains.values() if relation != "former"))
         for main, (relation, posts) in mains.items():
             has_rival = relation == "former" or (len(posts) < 0.75 * len(everywhere) and not _all_alike(main, mains))
-            yield linked(alias, main, f"stated_{relation}", 0.6 if has_rival else _score(alias, main, posts), posts)
+            if relation == "former" or len(posts) >= 0.2 * len(everywhere) or not has_rival:
+                yield linked(
+                    alias, main, f"stated_{relation}", 0.6 if has_rival else _score(alias, main, relation, posts), posts
+                )
 
 
 def _names(catalogue: Catalogue, statement: Statement) -> Iterator[Sense]:
@@ -43,8 +46,10 @@ def _all_alike(main: Sense, mains: Mapping[Sense, object]) -> bool:
     return len(mains) <= 3 and all(other.key.endswith(main.key) or main.key.endswith(other.key) for other in rivals)
 
 
-def _score(alias: Sense, main: Sense, posts: Set[int]) -> float:
+def _score(alias: Sense, main: Sense, relation: str, posts: Set[int]) -> float:
     """One post's abbreviation says little of a short string that many other posts use."""
+    if relation == "script" and not (alias.thing.is_ordinary or main.thing.is_ordinary) and len(alias.key) > 3:
+        return 0.95
     explained = len({*posts, *shared_posts(alias, main)}) / max(len(alias.posts), 1)
     if (len(alias.key) <= 2 and alias.key.isascii()) or alias.thing.is_ordinary or not may_be_one(alias, main):
         return 0.93 if explained >= 0.5 else 0.7

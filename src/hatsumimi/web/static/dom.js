@@ -31,6 +31,7 @@ const ICONS = {
   trends: "M3 17l6-6 4 4 8-8M15 7h6v6",
   try: "M4 6h16M4 12h6M4 18h10M14 10h6v4h-6z",
   export: "M12 4v11M7 10l5 5 5-5M4 20h16",
+  aliases: "M10 14a4 4 0 005.7 0l3-3A4 4 0 0013 5.3l-1 1M14 10a4 4 0 00-5.7 0l-3 3a4 4 0 005.7 5.7l1-1",
   accept: "M5 12.5l4.5 4.5L19 7.5",
   reject: "M6 6l12 12M18 6L6 18",
   undo: "M8 5L4 9l4 4M4 9h10a5 5 0 010 10h-3",

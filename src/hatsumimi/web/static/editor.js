@@ -1,6 +1,7 @@
 // The dialog that fixes a name's boundary, spelling and reading.
 
-import { ask, button, field, fill, h } from "./dom.js";
+import { get } from "./api.js";
+import { ask, button, debounced, field, fill, h } from "./dom.js";
 import { usesIn } from "./entry.js";
 import { t } from "./strings.js";
 
@@ -42,7 +43,18 @@ export function editName(title, entry, save, { atReading } = {}) {
     const input = (value) => h("input", { value, lang: "ja", maxlength: 255, autocomplete: "off" });
     const inputs = { name: input(old.name), reading: input(old.reading) };
     inputs.name.required = true;
-    const boundary = boundaryControl(entry, (name) => (inputs.name.value = name));
+    // Until a person types one, the reading shown is the one that the server will give the name.
+    let isTyped = false;
+    const followName = debounced(async (isLatest) => {
+      const { reading } = await get("reading", { name: inputs.name.value.trim(), entry: entry.id, category: entry.category });
+      if (isLatest() && !isTyped) inputs.reading.value = old.reading = reading ?? "";
+    }, 100);
+    inputs.name.addEventListener("input", followName);
+    inputs.reading.addEventListener("input", () => (isTyped = true));
+    const boundary = boundaryControl(entry, (name) => {
+      inputs.name.value = name;
+      followName();
+    });
     (atReading ? inputs.reading : (boundary?.[0] ?? inputs.name)).autofocus = true;
     inputs.reading.select();
     const problem = h("p.problem", { role: "alert" });
@@ -50,7 +62,7 @@ export function editName(title, entry, save, { atReading } = {}) {
     const onsubmit = async (event) => {
       event.preventDefault();
       if (submit.disabled) return;
-      const changed = Object.keys(old).filter((key) => inputs[key].value.trim() !== old[key]);
+      const changed = Object.keys(old).filter((key) => inputs[key].value.trim() !== old[key] || (key === "reading" && isTyped));
       if (!changed.length) return close();
       submit.disabled = true;
       try {

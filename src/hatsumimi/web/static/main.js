@@ -4,6 +4,7 @@ import { addressOf, currentAddress } from "./address.js";
 import { refreshSummary, summary } from "./api.js";
 import { ask, button, fill, h, icon, toast } from "./dom.js";
 import { emptyState } from "./entry.js";
+import { aliasesPage } from "./pages/aliases.js";
 import { exportPage } from "./pages/export.js";
 import { inboxPage } from "./pages/inbox.js";
 import { namePage } from "./pages/name.js";
@@ -13,13 +14,13 @@ import { language, number, t } from "./strings.js";
 
 const POLL_MS = 5000;
 // Each takes the address, and gives `{element, keys, shown, counted}`; all but the first are optional.
-const PAGES = { inbox: inboxPage, trends: trendsPage, try: tryPage, export: exportPage, name: namePage };
+const PAGES = { inbox: inboxPage, trends: trendsPage, try: tryPage, export: exportPage, aliases: aliasesPage, name: namePage };
 
 const root = document.documentElement;
 const main = document.querySelector("main");
-const waiting = h("span.count");
+const waiting = { inbox: h("span.count"), aliases: h("span.count") };
 const links = Object.keys(t.nav).map((name) =>
-  h("a", { href: `#/${name}`, "data-page": name }, icon(name), t.nav[name], name === "inbox" && waiting));
+  h("a", { href: `#/${name}`, "data-page": name }, icon(name), t.nav[name], waiting[name]));
 const fileName = h("span.file");
 let page = {}, visits = 0;
 
@@ -82,7 +83,8 @@ addEventListener("keydown", (event) => {
 addEventListener("hashchange", show);
 addEventListener("unhandledrejection", (event) => toast(event.reason.message, { isError: true }));
 addEventListener("summary", () => {
-  fill(waiting, summary.counts.found > 0 && number(summary.counts.found));
+  fill(waiting.inbox, summary.counts.found > 0 && number(summary.counts.found));
+  fill(waiting.aliases, summary.suggestions > 0 && number(summary.suggestions));
   fill(fileName, summary.name);
   page.counted?.();
 });

@@ -1,5 +1,6 @@
 // A person's decisions, as keys and as buttons.
 
+import { decideAlias, didAlias } from "./aliases.js";
 import { inTurn, refreshSummary } from "./api.js";
 import { button, debounced, h, toast } from "./dom.js";
 import { editName } from "./editor.js";
@@ -51,9 +52,14 @@ export function reviewer(page) {
     report(t.did.merged(target.name));
   }
 
+  async function alias(given, status) {
+    page.changed(await decideAlias(given, status));
+    report(didAlias(given, status));
+  }
+
   async function add() {
     const category = await pickCategory();
-    const blank = { name: "", variants: [], evidence: [] };
+    const blank = { name: "", category, variants: [], evidence: [] };
     const entry = category && await editName(t.add, blank, (given) => inTurn("POST", "entries", { ...given, category }));
     if (!entry) return;
     page.added(entry);
@@ -78,5 +84,5 @@ export function reviewer(page) {
     button(t.category, keys.c, { key: "C" }),
     button(t.fix, keys.e, { key: "E" }),
     button(t.merge, keys.m, { key: "M" }));
-  return { keys, buttons };
+  return { keys, buttons, alias };
 }

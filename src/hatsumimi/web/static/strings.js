@@ -2,7 +2,7 @@
 
 const en = {
   otherLanguage: "日本語", theme: "Light or dark", shortcuts: "Keyboard shortcuts",
-  nav: { inbox: "Inbox", trends: "Trends", try: "Try it", export: "Export" },
+  nav: { inbox: "Inbox", trends: "Trends", try: "Try it", export: "Export", aliases: "Aliases" },
   status: { found: "To review", accepted: "Accepted", rejected: "Rejected", all: "All" },
   sorts: { date: "Newest", trend: "Trending", score: "Highest score", count: "Most posts", name: "By name" },
   search: "Search names and readings", sort: "Order", allCategories: "All categories", anyScore: "Any score",
@@ -31,8 +31,26 @@ const en = {
   reasons: {
     announced: ["Announced", "A post presents it as new."], introduced: ["Introduced", "A post names or launches it."],
     burst: ["Burst", "It was absent, then came often."], recurring: ["Recurring", "Independent posts use it."],
+    collected: ["Collected", "It was found in your documents."], wikipedia: ["Wikipedia", "It is the subject of an article."],
+    term: ["Term", "It is a term, not a name."],
     old: ["May be old", "It may be an old name that the lists lack."],
     newSense: ["New sense", "The word was known, but not in this category."],
+  },
+  aliases: {
+    lead: "Other names for one thing. An alias counts, is tagged and is exported with its entry.",
+    status: { suggested: "To review", linked: "Linked", accepted: "Accepted", rejected: "Rejected" },
+    choices: { accepted: "Same", rejected: "Different" },
+    did: { accepted: (alias, name) => `${alias} is ${name}`, rejected: (alias, name) => `${alias} is not ${name}` },
+    empty: ["Nothing here", "Aliases are looked for as discover reads posts."],
+    reasons: {
+      spelling: "Another spelling", title: "The name with a title", legal_form: "The same but for the legal form",
+      other_legal_form: "The same name, but there are several legal forms", other_category: "The same name in another category",
+      look_alike: "Looks or sounds alike", usual: "A usual name of a well-known thing", same_reading: "Read alike in another script",
+      stated_script: "Given in brackets in another script", stated_short: "Given in brackets, and comes from the long form",
+      stated_called: "A post says that it is called so", stated_former: "A post gives it as a former name", initials: "The initials",
+      clipped: "A regular short form", without_maker: "The same but for its maker or family", surname: "The surname",
+      given: "Given by a person", listed: "Came with the name",
+    },
   },
   trends: {
     lead: "Names that rose most, against the period of equal length before.", from: "From", to: "To",
@@ -50,12 +68,13 @@ const en = {
     which: "Names", notRejected: "All but rejected", acceptedOnly: "Accepted only", since: "Found since",
     keepOrdinary: "Keep names that are also ordinary text", whole: "One token a name (a search then misses its parts)",
     install: "Install", preview: "First lines", copy: "Copy", copied: "Copied", nothing: "Nothing to export with these settings.",
-    size: (lines) => `${lines} lines`, leftOut: (n) => `${n} left out`, consumers: {},
+    size: (lines) => `${lines} lines`, leftOut: (n) => `${n} left out`, andMore: (n) => `and ${n} more`,
+    consumers: {}, reasons: {},
   },
   keys: {
     "J K ↓ ↑": "Next and previous name", A: "Accept", X: "Reject", C: "Change the category", E: "Fix the boundary or spelling",
     R: "Fix the reading", M: "Merge into another name", U: "Undo", Enter: "Open the name's page", Esc: "Go back",
-    N: "Add a name", "/": "Search", "[ ]": "Earlier and later trends", "1 2 3 4": "Switch pages", "?": "This list",
+    N: "Add a name", "/": "Search", "[ ]": "Earlier and later trends", "1 2 3 4 5": "Switch pages", "?": "This list",
   },
   token: { title: "This server needs its token", label: "Token", go: "Continue", missing: "No token. Reload to enter it." },
   unreachable: "The server does not answer. Check that hatsumimi serve is running.",
@@ -66,7 +85,7 @@ const en = {
 
 const ja = {
   otherLanguage: "English", theme: "ライト／ダーク", shortcuts: "キーボード操作",
-  nav: { inbox: "新着", trends: "トレンド", try: "試す", export: "書き出し" },
+  nav: { inbox: "新着", trends: "トレンド", try: "試す", export: "書き出し", aliases: "別名" },
   status: { found: "未確認", accepted: "承認済み", rejected: "却下済み", all: "すべて" },
   sorts: { date: "新しい順", trend: "話題順", score: "スコア順", count: "投稿数順", name: "名前順" },
   search: "名前や読みを検索", sort: "並び順", allCategories: "全カテゴリ", anyScore: "全スコア",
@@ -96,8 +115,23 @@ const ja = {
   reasons: {
     announced: ["新発表", "新しいものとして紹介されています。"], introduced: ["紹介", "命名や公開を伝える投稿があります。"],
     burst: ["急増", "それまで現れず、急に増えました。"], recurring: ["複数の投稿", "別々の投稿で使われています。"],
+    collected: ["収集", "文書から収集しました。"], wikipedia: ["Wikipedia", "記事の見出しです。"], term: ["用語", "固有名ではなく用語です。"],
     old: ["既存の可能性", "以前からある名前かもしれません。"],
     newSense: ["新しい語義", "既知の語が、別のカテゴリで使われています。"],
+  },
+  aliases: {
+    lead: "同じものを指す別の名前です。別名は元の項目と合わせて集計・タグ付け・書き出しされます。",
+    status: { suggested: "未確認", linked: "自動で統合", accepted: "承認済み", rejected: "却下済み" },
+    choices: { accepted: "同じ", rejected: "別のもの" },
+    did: { accepted: (alias, name) => `${alias} を ${name} の別名にしました`, rejected: (alias, name) => `${alias} と ${name} を別のものにしました` },
+    empty: ["該当する別名はありません", "discover が投稿を読むたびに別名を探します。"],
+    reasons: {
+      spelling: "表記ゆれ", title: "敬称の有無", legal_form: "法人格の有無", other_legal_form: "同名で法人格が複数あります",
+      other_category: "同名でカテゴリが異なります", look_alike: "字形や音が似ています", usual: "よく知られた別名",
+      same_reading: "読みが同じ", stated_script: "括弧内に別の文字種で併記", stated_short: "括弧内の略称",
+      stated_called: "投稿に呼び名として明記", stated_former: "投稿に旧称として明記", initials: "頭文字", clipped: "定型の略称",
+      without_maker: "メーカー名やシリーズ名の省略", surname: "姓", given: "手入力", listed: "名前と一緒に登録",
+    },
   },
   trends: {
     lead: "直前の同じ長さの期間と比べて、伸びた名前です。", from: "開始日", to: "終了日",
@@ -119,16 +153,23 @@ const ja = {
     which: "対象", notRejected: "却下以外のすべて", acceptedOnly: "承認済みのみ", since: "検出日（以降）",
     keepOrdinary: "普通の語と重なる名前も含める", whole: "名前を分割しない（部分での検索はできなくなります）",
     install: "導入方法", preview: "先頭の行", copy: "コピー", copied: "コピーしました", nothing: "この条件で書き出せる名前はありません。",
-    size: (lines) => `${lines}行`, leftOut: (n) => `除外 ${n}語`,
+    size: (lines) => `${lines}行`, leftOut: (n) => `除外 ${n}語`, andMore: (n) => `ほか${n}語`,
+    reasons: {
+      word: "日常の語です", sentence: "文になっています", amount: "数量です", symbols: "1文字か記号だけです", common: "よくある句です",
+      often_ordinary: "投稿では普通の語としてよく使われます", stops_short: "より長い名前の一部です", breaks_words: "ほかの語を誤って区切ります",
+      longer_number: "続く数字を誤って区切ります", short: "投稿がなく、短すぎて判断できません", no_reading: "読みがありません",
+      stop_word: "ストップワードを含み、同義語にできません", format: "この形式では表せません",
+    },
     consumers: {
       mecab: "MeCab（IPADIC）", unidic: "MeCab（UniDic 2.1.2）", sudachi: "Sudachi 0.6・0.7", csv: "表計算ソフト",
       kuromoji: "Elasticsearch・OpenSearch・Solr", synonyms: "検索エンジンの同義語フィルター", spacy: "spaCy の EntityRuler",
+      opensearch: "OpenSearch・Elasticsearch のインデックス設定", openjtalk: "Open JTalk（音声合成）", ime: "Mozc・Google 日本語入力",
     },
   },
   keys: {
     "J K ↓ ↑": "次／前の名前", A: "承認", X: "却下", C: "カテゴリを変更", E: "範囲や表記を修正",
     R: "読みを修正", M: "別の名前に統合", U: "元に戻す", Enter: "詳細を開く", Esc: "戻る",
-    N: "名前を追加", "/": "検索", "[ ]": "トレンドの期間を移動", "1 2 3 4": "ページを切り替え", "?": "この一覧",
+    N: "名前を追加", "/": "検索", "[ ]": "トレンドの期間を移動", "1 2 3 4 5": "ページを切り替え", "?": "この一覧",
   },
   token: { title: "トークンが必要です", label: "トークン", go: "続ける", missing: "再読み込みしてトークンを入力してください。" },
   unreachable: "サーバーが応答しません。hatsumimi serve が動いているか確認してください。",

@@ -11,7 +11,9 @@ const SPLIT_INTO_PARTS = ["kuromoji", "sudachi"];
 function leftOutList({ left_out, left_out_count }) {
   return left_out_count > 0 && h("details", null,
     h("summary", null, t.export.leftOut(number(left_out_count))),
-    h("ul", null, left_out.map(({ name, reason }) => h("li", null, h("b", { lang: "ja" }, name), reason))));
+    h("ul", null, left_out.map(({ name, reason, kind, example }) =>
+      h("li", null, h("b", { lang: "ja" }, name), t.export.reasons[kind]?.concat(example ? `（${example}）` : "") ?? reason))),
+    left_out.length < left_out_count && h("p.muted", null, t.export.andMore(number(left_out_count - left_out.length))));
 }
 
 export async function exportPage({ settings }) {

@@ -1,6 +1,7 @@
-// One name: its history, its variants, and why and when it was reported.
+// One name: its history, its aliases, and why and when it was reported.
 
 import { addressOf } from "../address.js";
+import { aliasRow } from "../aliases.js";
 import { get } from "../api.js";
 import { senseChart } from "../charts.js";
 import { fill, h } from "../dom.js";
@@ -40,6 +41,9 @@ export async function namePage({ id }) {
   const goBack = () => (location.hash = addressOf("inbox"));
   let entry;
 
+  const aliases = ({ aliases }) => aliases.length > 0 && card(t.nav.aliases, h("ol.aliases", null, aliases.map((alias) =>
+    aliasRow(alias, alias.name, (status) => review.alias(alias, status)))));
+
   function draw(latest) {
     entry = latest;
     document.title = `${entry.name} · hatsumimi`;
@@ -47,7 +51,9 @@ export async function namePage({ id }) {
       h("a.back", { href: addressOf("inbox") }, `← ${t.nav.inbox}`),
       h("header", null, heading(entry, "h1"), review.buttons()),
       entry.days.length > 0 && card(t.overTime, senseChart(entry)),
-      h("div.name-columns", null, h("div.stack", null, whyAndWhen(entry), about(entry)), card(t.evidence, evidenceList(entry))));
+      h("div.name-columns", null,
+        h("div.stack", null, whyAndWhen(entry), about(entry)),
+        h("div.stack", null, aliases(entry), card(t.evidence, evidenceList(entry)))));
   }
 
   const review = reviewer({

@@ -1,0 +1,193 @@
+"""Linking entries to each other, and to the other names that the posts have for them."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from hatsumimi.kb import aliases
+from hatsumimi.kb.database import meta, set_meta
+from hatsumimi.kb.edits import Edit
+from hatsumimi.kb.spellings import checked_name, owner_of
+from hatsumimi.kb.survey import Survey
+from hatsumimi.names import SURE, Grouping, Link, Thing, group, link, reading_of
+from hatsumimi.text.fold import fold
+
+FEWEST_POSTS, MOST_POSTS = 5000, 100_000
+"""A run looks at its own posts, but at so many of the latest, so that its cost does not grow with the file."""
+_BY_SPELLING = ("spelling", "legal_form")
+_LEAST_SUGGESTED = 0.6
+
+
+class _Name(NamedTuple):
+    """One key of an entry's spellings."""
+
+    spelling: str
+    key: str
+    head: int
+    category: str
+    reading: str | None
+    status: str
+    is_main: bool
+    posts: int
+
+
+def link_latest(sql: sqlite3.Connection, *, afresh: bool) -> None:
+    latest, seen = meta(sql, "posts"), meta(sql, "linked_post")
+    (last_entry,) = sql.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
+    fresh = range(0 if afresh else meta(sql, "linked_entry") + 1, last_entry + 1)
+    if last_entry and (fresh or latest > seen):
+        after = 0 if afresh else max(min(seen, latest - FEWEST_POSTS), latest - MOST_POSTS, 0)
+        _link(sql, edit := Edit(sql), after, fresh, are_added=False)
+        edit.apply()
+    set_meta(sql, linked_post=latest, linked_entry=last_entry)
+
+
+def link_added(sql: sqlite3.Connection, edit: Edit, entries: Collection[int]) -> None:
+    """As part of the edit that added them."""
+    _link(sql, edit, max(meta(sql, "posts") - FEWEST_POSTS, 0), set(entries), are_added=True)
+
+
+def match(sql: sqlite3.Connection, given: Sequence[Thing]) -> tuple[list[Thing], Grouping]:
+    names = [name for name in _names(sql) if name.status != "rejected"]
+    entry_of, have = {name.key: name for name in names}, {fold(thing.name) for thing in given}
+    known = [_with_entry(thing, entry_of.get(fold(thing.name))) for thing in given]
+    known += [_with_entry(Thing(name.spelling), name) for name in names if name.key not in have]
+    survey = Survey(sql, known, search=[*{thing.name for thing in given}])
+    things = survey.things()
+    things[: len(given)] = map(_with_reading, things[: len(given)])
+    places = _places(things)
+    links = [*_standing_links(sql, names, places), *link(things, survey.statements)]
+    return things, group(things, links, _apart(sql, places), named=len(given))
+
+
+def _link(sql: sqlite3.Connection, edit: Edit, after: int, fresh: Collection[int], *, are_added: bool) -> None:
+    """Only links of `fresh` entries are judged and, unless those are just added, of entries that the posts use."""
+    everything = _names(sql)
+    names = [name for name in everything if name.status != "rejected"]
+    search = [name.spelling for name in names if name.head in fresh] if are_added else []
+    survey = Survey(sql, [_with_entry(Thing(name.spelling), name) for name in names], after, search)
+    things = survey.things()
+    refused = {key for (key,) in sql.execute("SELECT key FROM spellings WHERE retired")}
+    refused |= {name.key for name in everything if name.status == "rejected"}
+    things[len(names) :] = [thing for thing in things[len(names) :] if fold(thing.name) not in refused]
+    places = _places(things)
+
+    def is_news(at: int) -> bool:
+        return at < len(names) and (names[at].head in fresh or (bool(things[at].posts) and not are_added))
+
+    def judged(found: Link) -> Link:
+        """In a knowledge base a link moves counts and changes dictionaries, so it must be surer still."""
+        ends = found.alias, found.main
+        is_decided = all(at < len(names) and names[at].status == "accepted" for at in ends)
+        is_risky = any(at >= len(names) and things[at].is_ordinary for at in ends)
+        return (
+            found._replace(score=min(found.score, 0.85))
+            if is_risky or (is_decided and found.kind not in _BY_SPELLING)
+            else found
+        )
+
+    found = [judged(one) for one in link(things, survey.statements) if is_news(one.alias) or is_news(one.main)]
+    standing = list(_standing_links(sql, names, places))
+    grouping = group(things, [*standing, *found], _apart(sql, places))
+    members = defaultdict(list)
+    for at in grouping.joined_by:
+        members[grouping.main[at]].append(at)
+    is_standing = set(standing)
+    for main, others in members.items():
+        if new := [grouping.joined_by[at] for at in others if grouping.joined_by[at] not in is_standing]:
+            _join(sql, edit, names, things, [main, *others], new)
+    for suggestion in grouping.suggestions:
+        if suggestion.score >= _LEAST_SUGGESTED:
+            _suggest(sql, edit, things, suggestion)
+
+
+def _join(
+    sql: sqlite3.Connection,
+    edit: Edit,
+    names: Sequence[_Name],
+    things: Sequence[Thing],
+    places: list[int],
+    links: list[Link],
+) -> None:
+    """The entry that stays is one that a person has accepted, or else the most used."""
+    surnames = {found.alias for found in links if found.kind == "surname"}
+    entries = (at for at in places if at < len(names) and names[at].is_main)
+    best = max(
+        entries,
+        key=lambda at: (
+            names[at].status == "accepted",
+            at not in surnames,
+            max(names[at].posts, len(things[at].posts)),
+            -at,
+        ),
+    )
+    head, reached = names[best].head, {at for at in places if at < len(names) and names[at].head == names[best].head}
+    while found := next((one for one in links if (one.alias in reached) != (one.main in reached)), None):
+        at = found.main if found.alias in reached else found.alias
+        reached |= {other for other in places if max(at, other) < len(names) and names[other].head == names[at].head}
+        reached.add(at)
+        name = checked_name(things[at].name)
+        edit.link(head, name)
+        edit.note_alias(head, name, "linked", _grounds(found, things[at]))
+
+
+def _suggest(sql: sqlite3.Connection, edit: Edit, things: Sequence[Thing], found: Link) -> None:
+    ends = [(owner_of(sql, fold(things[at].name)), things[at]) for at in (found.main, found.alias)]
+    (owner, thing), (other_owner, other) = sorted(ends, key=lambda end: end[0] is None)
+    query = "SELECT 1 FROM aliases WHERE entry = ? AND key = ?"
+    is_asked = other_owner and sql.execute(query, (other_owner.head, fold(thing.name))).fetchone()
+    if owner and not is_asked and not sql.execute(query, (owner.head, fold(other.name))).fetchone():
+        edit.note_alias(owner.head, checked_name(other.name), "suggested", _grounds(found, other))
+
+
+def _grounds(found: Link, alias: Thing) -> tuple[str, float, Sequence[int]]:
+    return found.reason, found.score, found.posts or sorted(alias.posts)[:2]
+
+
+def _names(sql: sqlite3.Connection) -> list[_Name]:
+    rows = sql.execute(
+        """SELECT min(spelling), key, head.id, json_extract(head.categories, '$[0]'), head.reading, head.status,
+           head.name, head.count FROM spellings JOIN entries own ON own.id = entry
+           JOIN entries head ON head.id = coalesce(own.merged_into, own.id) WHERE NOT retired GROUP BY key ORDER BY 3"""
+    )
+    return [
+        _Name(name if is_main else spelling, key, head, category, reading if is_main else None, status, is_main, count)
+        for spelling, key, head, category, reading, status, name, count in rows
+        for is_main in [fold(name) == key]
+    ]
+
+
+def _with_entry(thing: Thing, name: _Name | None) -> Thing:
+    return (
+        thing._replace(category=thing.category or name.category, reading=thing.reading or name.reading)
+        if name
+        else thing
+    )
+
+
+def _with_reading(thing: Thing) -> Thing:
+    is_wanted = thing.posts and thing.name.isascii() and not thing.reading
+    return thing._replace(reading=reading_of(thing.name)) if is_wanted else thing
+
+
+def _places(things: Sequence[Thing]) -> dict[str, int]:
+    return {fold(things[at].name): at for at in reversed(range(len(things)))}
+
+
+def _standing_links(sql: sqlite3.Connection, names: Sequence[_Name], places: dict[str, int]) -> Iterator[Link]:
+    """From each of an entry's names to its main one."""
+    mains = {name.head: places[name.key] for name in names if name.is_main}
+    why = {
+        (head, fold(alias)): (reason, score) if status == "linked" else ("given", 1.0)
+        for alias, head, _, status, reason, score in aliases.decided(sql, ["linked", "accepted"])
+    }
+    for name in names:
+        if not name.is_main and name.head in mains:
+            reason, score = why.get((name.head, name.key), ("listed", 1.0))
+            yield Link(places[name.key], mains[name.head], reason, max(score, SURE))
+
+
+def _apart(sql: sqlite3.Connection, places: dict[str, int]) -> list[tuple[int, int]]:
+    pairs = ((fold(alias), fold(main)) for alias, _, main, *_ in aliases.decided(sql, ["rejected"]))
+    return [(places[alias], places[main]) for alias, main in pairs if alias in places and main in places]
