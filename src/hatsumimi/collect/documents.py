@@ -29,7 +29,7 @@ from hatsumimi.tagging.model import Model
 from hatsumimi.text.native import Array
 
 _POSTS_AT_A_TIME = 200
-_CHARS_A_TRANSACTION = 2_000_000
+_CHARS_A_TRANSACTION = 4_000_000
 
 
 class Collection(NamedTuple):

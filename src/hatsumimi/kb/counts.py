@@ -1,8 +1,8 @@
 """What is derived from the posts' uses: each entry's counts, days, first sighting and evidence."""
 
 import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -18,7 +18,7 @@ from hatsumimi.kb.trend import add_heat, day_number
 
 FIRST_EVIDENCE = LATEST_EVIDENCE = 5
 
-_ENTRIES_AT_A_TIME = 5000
+_ENTRIES_AT_A_TIME, _USES_AT_A_TIME = 5000, 20_000
 _OWNERS = "spellings CROSS JOIN entries own ON own.id = entry"
 # A boundary that was trimmed still vouches for the posts that can no longer be searched.
 _USES = f"""
@@ -31,7 +31,7 @@ _USES = f"""
     WHERE post > ?1 AND (NOT retired OR state != {State.READABLE}) ORDER BY head, post"""
 _USES_OF_POSTS = _USES.format("(SELECT DISTINCT hash AS used FROM uses NOT INDEXED WHERE post > ?1)", "hash = used")
 _USES_OF_ENTRIES = _USES.format("(SELECT value FROM json_each(?2))", "entry = value")
-_POST = itemgetter(*range(1, 7))
+_COUNTED_BEFORE = itemgetter(5)
 
 
 def add_posts(sql: sqlite3.Connection, after: int) -> None:
@@ -73,58 +73,85 @@ class _Totals:
     """What some posts add to one entry."""
 
     def __init__(self) -> None:
-        self.days: Counter[tuple[int, str]] = Counter()
+        self.days: defaultdict[tuple[int, str], int] = defaultdict(int)
         self.ordinary_count = 0
         self.times: list[datetime] = []
 
-    def store(self, sql: sqlite3.Connection, head: int) -> None:
-        sql.executemany(
-            "INSERT INTO days VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
-            [(head, day, category, count) for (day, category), count in self.days.items()],
-        )
-        heat, first_seen = sql.execute("SELECT heat, first_seen FROM entries WHERE id = ?", (head,)).fetchone()
-        earliest = min([datetime.fromisoformat(first_seen), *self.times] if first_seen else self.times, default=None)
-        sql.execute(
-            "UPDATE entries SET count = count + ?, ordinary_count = ordinary_count + ?, heat = ?, first_seen = ?"
-            " WHERE id = ?",
-            (
-                self.days.total(),
-                self.ordinary_count,
-                add_heat(heat, [(day, count) for (day, _), count in self.days.items()]),
-                earliest and earliest.isoformat(),
-                head,
-            ),
-        )
+
+_Evidence = defaultdict[int, list[tuple[float, int]]]
+"""Posts, as (seconds, id), by the entry whose spelling they use."""
 
 
-def _add(sql: sqlite3.Connection, uses: Iterable[Any]) -> None:
+def _add(sql: sqlite3.Connection, uses: sqlite3.Cursor) -> None:
+    """Entries are read and written many at a time, since a statement costs more than an entry's few rows."""
     categories = Categories(decode(meta(sql, "categories"), type=list[Category]) or default_categories())
-    query = """SELECT old_senses, categories, reasons, EXISTS (SELECT 1 FROM entries own CROSS JOIN format_1_entries
-               ON entry = own.id WHERE own.id = ?1 OR own.merged_into = ?1) FROM entries WHERE id = ?1"""
+    query = f"""SELECT id, old_senses, categories, reasons, EXISTS (
+                    SELECT 1 FROM entries own CROSS JOIN format_1_entries ON entry = own.id
+                    WHERE own.id = head.id OR own.merged_into = head.id) FROM entries head WHERE id {GIVEN}"""
+    for uses_of in _by_head(uses):
+        totals: dict[int, _Totals] = {}
+        evidence: _Evidence = defaultdict(list)
+        for head, old_senses, its_senses, reasons, is_from_format_1 in sql.execute(query, (to_json([*uses_of]),)):
+            senses = decode(its_senses)
+            rules = _old_sense_rules(categories, [key for key in decode(old_senses) if key not in senses])
+            if senses[0] == OTHER or "term" in decode(reasons):  # It is the ordinary word that is meant.
+                rules[ORDINARY, True] = UNTYPED
+            its_uses = [use for use in uses_of[head] if not _COUNTED_BEFORE(use)] if is_from_format_1 else uses_of[head]
+            totals[head] = _count(its_uses, rules, categories.keys, evidence)
+        _store(sql, totals)
+        _add_evidence(sql, evidence)
+
+
+def _by_head(uses: Iterable[Any]) -> Iterator[dict[int, list[Any]]]:
+    uses_of, size = {}, 0
     for head, its_uses in groupby(uses, itemgetter(0)):
-        old_senses, its_senses, reasons, is_from_format_1 = sql.execute(query, (head,)).fetchone()
-        rules = _old_sense_rules(categories, set(decode(old_senses)) - set(decode(its_senses)))
-        if "term" in decode(reasons) or decode(its_senses)[0] == OTHER:  # It is the ordinary word that is meant.
-            rules[ORDINARY, True] = UNTYPED
-        totals, evidence, first = _Totals(), defaultdict(list), None
-        for (post, seconds, zone, weight, counted_before, state), rows in groupby(its_uses, _POST):
-            if counted_before and is_from_format_1:
-                continue
-            senses = [(rules.get(row[-2:], row[-2]), row[-3]) for row in rows]
-            if (sense := max(senses)[0]) == ORDINARY:
-                totals.ordinary_count += weight
-                continue
-            totals.days[day_number(seconds), "" if sense == UNTYPED else categories.keys[sense]] += weight
-            if zone is not None and (first is None or seconds < first[0]):
-                first = seconds, zone
-            for its_sense, entry in senses:
-                if state == State.READABLE and its_sense != ORDINARY:
-                    evidence[entry].append((seconds, post))
-        if first and (time := time_from(*first)):
-            totals.times.append(time)
-        totals.store(sql, head)
-        for entry, posts in evidence.items():
-            _add_evidence(sql, entry, posts)
+        uses_of[head] = list(its_uses)
+        if (size := size + len(uses_of[head])) >= _USES_AT_A_TIME:
+            yield uses_of
+            uses_of, size = {}, 0
+    if uses_of:
+        yield uses_of
+
+
+def _count(uses: list[Any], rules: dict[tuple[int, bool], int], keys: Sequence[str], evidence: _Evidence) -> _Totals:
+    """A post counts once, in the highest sense of its uses."""
+    posts: dict[int, tuple[int, float, int | None, int]] = {}
+    for _, post, seconds, zone, weight, _, state, entry, sense, is_plain in uses:
+        sense = rules.get((sense, is_plain), sense) if rules else sense
+        if post not in posts or sense > posts[post][0]:
+            posts[post] = sense, seconds, zone, weight
+        if state == State.READABLE and sense != ORDINARY:
+            evidence[entry].append((seconds, post))
+    totals, first = _Totals(), None
+    for sense, seconds, zone, weight in posts.values():
+        if sense == ORDINARY:
+            totals.ordinary_count += weight
+            continue
+        totals.days[day_number(seconds), "" if sense == UNTYPED else keys[sense]] += weight
+        if zone is not None and (first is None or seconds < first[0]):
+            first = seconds, zone
+    if first and (time := time_from(*first)):
+        totals.times.append(time)
+    return totals
+
+
+def _store(sql: sqlite3.Connection, totals: Mapping[int, _Totals]) -> None:
+    sql.executemany(
+        "INSERT INTO days VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+        [(head, *day, count) for head, total in totals.items() for day, count in total.days.items()],
+    )
+    rows = []
+    query = f"SELECT id, heat, first_seen FROM entries WHERE id {GIVEN}"
+    for head, heat, first_seen in sql.execute(query, (to_json([*totals]),)):
+        total = totals[head]
+        earliest = min([datetime.fromisoformat(first_seen), *total.times] if first_seen else total.times, default=None)
+        heat = add_heat(heat, [(day, count) for (day, _), count in total.days.items()])
+        rows.append((sum(total.days.values()), total.ordinary_count, heat, earliest and earliest.isoformat(), head))
+    sql.executemany(
+        "UPDATE entries SET count = count + ?, ordinary_count = ordinary_count + ?, heat = ?, first_seen = ?"
+        " WHERE id = ?",
+        rows,
+    )
 
 
 def _old_sense_rules(categories: Categories, old_senses: Iterable[str]) -> dict[tuple[int, bool], int]:
@@ -140,11 +167,19 @@ def _old_sense_rules(categories: Categories, old_senses: Iterable[str]) -> dict[
     }
 
 
-def _add_evidence(sql: sqlite3.Connection, entry: int, posts: Iterable[tuple[float, int]]) -> None:
-    old = set(sql.execute("SELECT seconds, post FROM evidence CROSS JOIN posts ON id = post WHERE entry = ?", (entry,)))
-    new = set(first_and_latest(sorted(old.union(posts))))
-    sql.executemany("DELETE FROM evidence WHERE entry = ? AND post = ?", [(entry, post) for _, post in old - new])
-    sql.executemany("INSERT INTO evidence VALUES (?, ?)", [(entry, post) for _, post in new - old])
+def _add_evidence(sql: sqlite3.Connection, evidence: _Evidence) -> None:
+    stored: defaultdict[int, set[tuple[float, int]]] = defaultdict(set)
+    query = f"SELECT entry, seconds, post FROM evidence CROSS JOIN posts ON id = post WHERE entry {GIVEN}"
+    for entry, seconds, post in sql.execute(query, (to_json([*evidence]),)):
+        stored[entry].add((seconds, post))
+    dropped, added = [], []
+    for entry, posts in evidence.items():
+        old = stored[entry]
+        new = set(first_and_latest(sorted(old.union(posts))))
+        dropped += [(entry, post) for _, post in old - new]
+        added += [(entry, post) for _, post in new - old]
+    sql.executemany("DELETE FROM evidence WHERE entry = ? AND post = ?", dropped)
+    sql.executemany("INSERT INTO evidence VALUES (?, ?)", added)
 
 
 def first_and_latest(posts: list[Any]) -> list[Any]:
@@ -161,5 +196,4 @@ def _start_from_format_1(sql: sqlite3.Connection, members: str) -> None:
     for head, entry, first_seen, ordinary_count in sql.execute(f"{query} {of_members}", (members,)):
         totals[head].ordinary_count += ordinary_count * (entry == head)
         totals[head].times += [datetime.fromisoformat(first_seen)] if first_seen else []
-    for head, total in totals.items():
-        total.store(sql, head)
+    _store(sql, totals)

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from random import getrandbits
 
 import numpy as np
@@ -11,7 +12,7 @@ from hatsumimi.kb import counts, posts, sieve
 from hatsumimi.kb.database import bump, insert_all, meta, set_meta, to_json
 from hatsumimi.kb.matching import Matcher, are_plain, hashes_of
 from hatsumimi.kb.records import ORDINARY
-from hatsumimi.kb.spellings import checked_name, is_a_name
+from hatsumimi.kb.spellings import checked_name, is_a_name, storable
 from hatsumimi.records import Post
 from hatsumimi.text.native import Array
 
@@ -75,15 +76,19 @@ def _search(sql: sqlite3.Connection, matcher: Matcher, portions: Iterable[posts.
     written: set[tuple[str, int]] = set()
     for ids, texts in portions:
         uses = matcher.uses(texts, partial(_mentions_in, sql, np.array(ids)))
+        rows = np.column_stack([np.array(ids)[uses.text], uses.hash, uses.category])
+        rows = rows[np.lexsort(rows.T[::-1])]
+        is_new = np.diff(rows, axis=0, prepend=-1).any(axis=1)
+        insert_all(sql, "INSERT OR IGNORE INTO uses", 3, rows[is_new].ravel().tolist())
         text, start, end, hashes, category = (column.tolist() for column in uses)
-        rows = zip([ids[index] for index in text], hashes, category, strict=True)
-        sql.executemany("INSERT OR IGNORE INTO uses VALUES (?, ?, ?)", rows)
         places = zip(text, start, end, hashes, category, strict=True)
         written |= {(texts[index][first:stop], hash) for index, first, stop, hash, kind in places if kind != ORDINARY}
+    query = "SELECT value FROM json_each(?) CROSS JOIN spellings ON spelling = value"
+    known = {spelling for (spelling,) in sql.execute(query, (to_json([storable(name) for name, _ in written]),))}
     variants = sql.executemany(
         "INSERT OR IGNORE INTO spellings SELECT ?1, key, entry, 0, hash, is_plain FROM spellings"
         " WHERE hash = ?2 AND NOT retired LIMIT 1",
-        sorted((checked_name(spelling), hash) for spelling, hash in written if is_a_name(spelling)),
+        sorted((checked_name(name), hash) for name, hash in written if name not in known and is_a_name(name)),
     )
     if variants.rowcount > 0:
         bump(sql, "names")
@@ -93,7 +98,7 @@ def _mentions_in(sql: sqlite3.Connection, ids: Array, texts: Array) -> Array:
     rows = sql.execute(
         "SELECT post, start, stop, hash, category FROM json_each(?) CROSS JOIN mentions ON post = value",
         (to_json(ids[texts].tolist()),),
-    ).fetchall()
-    mentions = np.array(rows, np.int64).reshape(-1, 5)
+    )
+    mentions = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 5)
     mentions[:, 0] = np.searchsorted(ids, mentions[:, 0])
     return mentions[np.lexsort((mentions[:, 1], mentions[:, 0]))]
