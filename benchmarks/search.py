@@ -24,7 +24,7 @@ from hatsumimi import load
 from hatsumimi.export import lattice
 from hatsumimi.export.analysis import tokens_of
 from hatsumimi.export.dictionary import build_dictionary
-from hatsumimi.export.synonyms import FULL_WIDTH
+from hatsumimi.export.words import FULL_WIDTH
 from hatsumimi.kb import Entry, Filter, KnowledgeBase
 from hatsumimi.sources import read_posts
 

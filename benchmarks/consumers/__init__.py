@@ -71,6 +71,15 @@ def _janome(export: Path | None, texts: Sequence[str]) -> list[Spans]:
     return [_spans(text, tokenizer.tokenize(text, wakati=True)) for text in texts]
 
 
+def _lindera(export: Path | None, texts: Sequence[str]) -> list[Spans]:
+    import lindera
+
+    ipadic = lindera.load_dictionary("embedded://ipadic")
+    names = export and lindera.load_user_dictionary(str(export), ipadic.metadata())
+    tokenizer = lindera.Tokenizer(ipadic, user_dictionary=names)
+    return [_spans(text, (token.surface for token in tokenizer.tokenize(text))) for text in texts]
+
+
 def _sudachi(python: str, export: Path | None, texts: Sequence[str], mode: str = "C") -> list[Spans]:
     answer = _run([python, _HERE / "run_sudachi.py", mode, *filter(None, [export])], json.dumps(list(texts)))
     return [[(start, end) for start, end in spans] for spans in json.loads(answer.splitlines()[-1])]
@@ -133,6 +142,10 @@ def _lacking(*packages: str) -> str | None:
 
 _NO_SUDACHI = _lacking("sudachipy", "sudachidict_core")
 _NO_OLD_SUDACHI = "set HATSUMIMI_SUDACHI_06_PYTHON to a Python with sudachipy 0.6 and sudachidict-core 20260723"
+OPEN_JTALK_DICTIONARY = os.environ.get("OPEN_JTALK_DICT_DIR", "/var/lib/mecab/dic/open-jtalk/naist-jdic")
+NO_OPEN_JTALK = _lacking("pyopenjtalk") or (
+    None if Path(OPEN_JTALK_DICTIONARY).is_dir() else "needs open-jtalk-mecab-naist-jdic, or OPEN_JTALK_DICT_DIR"
+)
 _NO_LUCENE = "needs a JDK and Lucene 8 (Debian: default-jdk-headless, liblucene8-java; or set HATSUMIMI_LUCENE_JARS)"
 
 CONSUMERS = {
@@ -141,6 +154,7 @@ CONSUMERS = {
     "sudachi-0.7": Consumer("sudachi", _NO_SUDACHI, partial(_sudachi, sys.executable)),
     "sudachi-0.6": Consumer("sudachi", None if _OLD_SUDACHI else _NO_OLD_SUDACHI, partial(_sudachi, _OLD_SUDACHI)),
     "janome": Consumer("janome", _lacking("janome"), _janome),
+    "lindera": Consumer("lindera", _lacking("lindera"), _lindera),
     "kuromoji": Consumer("kuromoji", None if _LUCENE_JARS and shutil.which("javac") else _NO_LUCENE, _kuromoji),
     "spacy": Consumer("spacy", _lacking("spacy") or _NO_SUDACHI, _spacy),
 }

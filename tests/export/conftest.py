@@ -4,7 +4,7 @@ import pytest
 from consumers import CONSUMERS
 
 from hatsumimi.export.dictionary import build_dictionary
-from hatsumimi.kb import Checkpoint, Found, KnowledgeBase
+from hatsumimi.kb import Found, KnowledgeBase
 from hatsumimi.records import Evidence, NewName
 
 TIME = datetime.fromisoformat("2026-04-01T12:00+09:00")
@@ -29,14 +29,15 @@ def build():
 
 
 @pytest.fixture(scope="session")
-def discover():
+def discover(checkpoint_of):
     """Store a name as found in some posts."""
 
-    def discover(kb, name, *posts, ordinary_count=0, **fields):
+    def discover(kb, name, *posts, **fields):
         fields = {"category": "product", "score": 0.9, "count": 9, "new_sense": False} | fields
         evidence = [Evidence(None, TIME, post) for post in posts]
-        report = NewName(name=name, first_seen=TIME, detected_at=TIME, evidence=evidence, **fields)
-        kb.commit(Checkpoint(found=[Found(report, ordinary_count=ordinary_count)]))
+        kb.commit(
+            checkpoint_of(Found(NewName(name=name, first_seen=TIME, detected_at=TIME, evidence=evidence, **fields)))
+        )
 
     return discover
 

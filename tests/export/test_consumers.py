@@ -26,7 +26,7 @@ NAMES = [
     Addition("ほしぞらもち", "food"),
 ]
 AWKWARD = ["#夜ふかし部", "ソナタF#", "1,2,サンゴ", 'Luna "Nova" Cafe', "Zenilog 2.5", "Zenilog 2.5 Pro", "A/B\\ラボ"]
-AWKWARD += ["ラーーメン星", "Ｍｉｎａｍｏ２", "𠮷ノ森🌙亭", "星凪（ほし）屋", "a||bラボ", "\\u3042ラボ", "星" * 255]
+AWKWARD += ["ラーーメン星", "Ｍｉｎａｍｏ２４", "𠮷ノ森🌙亭", "星凪（ほし）屋", "a||bラボ", "\\u3042ラボ", "星" * 255]
 HARMFUL = ["もう眠いよ。", "兄弟。", "2500円"]
 ORDINARY_TEXT = ["今日は疲れた。もう眠いよ。", "あの兄弟は仲がいい。", "二人は兄弟。", "入場料は12500円です。"]
 
@@ -52,7 +52,7 @@ def test_names_become_one_token_and_ordinary_text_stays(exported, consumer_named
     path, left_out = exported(consumer.target, whole=name == "kuromoji")
     assert set(HARMFUL) <= left_out <= {*HARMFUL, *AWKWARD, "ぜに,ろぐ=>#"}
     assert "Zenilog 2.5 Pro" not in left_out
-    if consumer.target in ("mecab", "unidic", "sudachi", "spacy"):
+    if consumer.target in ("mecab", "unidic", "sudachi", "lindera", "spacy"):
         assert left_out - {"星" * 255} == set(HARMFUL)
     names = [name for name in (*(addition.name for addition in NAMES), *AWKWARD) if name not in left_out]
     tokens = consumer.tokenise(path, [*(f"あの{name}が発足" for name in names), *ORDINARY_TEXT])

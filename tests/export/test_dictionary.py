@@ -5,10 +5,12 @@ from datetime import date
 
 import pytest
 from consumers import mecab_tagger
+from msgspec.structs import replace
 
 from hatsumimi.categories import Categories, Category
 from hatsumimi.cli import main
 from hatsumimi.errors import HatsumimiError
+from hatsumimi.export.job import Job
 from hatsumimi.export.targets import Target
 from hatsumimi.kb import Addition, Filter, KnowledgeBase
 
@@ -45,12 +47,11 @@ def test_kuromoji_gets_one_row_a_name_and_the_reading_shared_out(kb, build):
     assert dictionary.left_out == []
 
 
-def test_a_cost_drops_only_as_far_as_the_evidence_needs(kb, build, discover, tmp_path):
+def test_a_cost_drops_only_as_far_as_the_evidence_needs(kb, build, discover, tmp_path, monkeypatch):
     post = "新しいデザイン部長が来た"
     discover(kb, "デザイン部")
     (plain,) = rows(build(kb, "mecab"))
-    kb.forget(["デザイン部"])
-    discover(kb, "デザイン部", post)
+    monkeypatch.setattr(Job, "evidence", lambda _, words: {word.entry: [post] for word in words})
     (tried,) = rows(build(kb, "mecab"))
     assert int(tried[3]) < int(plain[3])
     for step, wins in ((0, True), (1500, False)):
@@ -65,10 +66,17 @@ def test_a_name_does_not_learn_to_cut_longer_words(kb, build, discover, tmp_path
     assert mecab_tagger("ipadic", tmp_path / "a.csv")("Minamoが来た")[0].surface == "Minamo"
 
 
-def test_found_names_that_are_ordinary_text_wait_for_a_person(kb, build, discover):
+def test_found_names_that_are_ordinary_text_wait_for_a_person(kb, build, discover, monkeypatch):
     discover(kb, "新しい生活")
-    discover(kb, "ランタンキッチン", ordinary_count=3)
-    discover(kb, "ゼニログ", ordinary_count=1, count=50)
+    discover(kb, "ランタンキッチン", count=9)
+    discover(kb, "ゼニログ", count=50)
+    real = KnowledgeBase.entries
+    others = {"ランタンキッチン": 3, "ゼニログ": 1}
+    monkeypatch.setattr(
+        KnowledgeBase,
+        "entries",
+        lambda *given, **named: [replace(e, ordinary_count=others.get(e.name, 0)) for e in real(*given, **named)],
+    )
     dictionary = build(kb, "mecab")
     assert [row[0] for row in rows(dictionary)] == ["ゼニログ"]
     assert [left.reason for left in dictionary.left_out] == [
@@ -133,9 +141,9 @@ def test_the_command_reports_what_it_left_out(kb, tmp_path, capsys):
 
 
 def test_a_large_export_shows_progress(kb, tmp_path, capsys):
-    kb.add(Addition(f"ゼニログ{number}", "product") for number in range(5000))
+    kb.add(Addition(f"ゼニログ{number}号", "product") for number in range(5000))
     assert export(kb, "mecab", "-o", tmp_path / "out") == 0
-    assert "choosing costs, trial 1: 5,000 names" in capsys.readouterr().err
+    assert "choosing costs: 5,000 names" in capsys.readouterr().err
     assert (tmp_path / "out").read_bytes().count(b"\n") == 5000
 
 

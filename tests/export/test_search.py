@@ -7,8 +7,7 @@ from consumers import FILTERS, Analyzer
 
 from hatsumimi.export import lattice
 from hatsumimi.export.kuromoji import Row, entries_of, rule_of
-from hatsumimi.export.synonyms import FULL_WIDTH
-from hatsumimi.export.words import csv_text
+from hatsumimi.export.words import FULL_WIDTH, csv_text
 from hatsumimi.kb import Addition, Filter, KnowledgeBase
 
 NAMES = [
@@ -108,7 +107,7 @@ def test_an_entry_that_would_break_a_word_of_the_users_text_is_left_out(kb, buil
 
 
 def test_a_name_that_runs_into_its_neighbour_gets_an_entry(kb, build, discover):
-    discover(kb, "カルネオ", "カルネオグループが発表した")
+    discover(kb, "カルネオ", "「カルネオ」が発足した", "カルネオグループが発表した")
     discover(kb, "ボルガリス", "ボルガリスが発表した")
     assert [line.split(",")[0] for line in build(kb, "kuromoji").content.decode().splitlines()] == ["カルネオ"]
 

@@ -43,6 +43,9 @@ def export(
     whole: Annotated[
         bool, Option("--whole", help="kuromoji, sudachi: one token a name; a search then misses its parts.")
     ] = False,
+    dicdir: Annotated[
+        Path | None, Option("--dicdir", metavar="DIR", help="unidic: the dictionary's folder. By default, fugashi's.")
+    ] = None,
     report: Annotated[
         Path | None, Option("--report", metavar="FILE", help="Write every name left out, and why, as CSV.")
     ] = None,
@@ -51,23 +54,27 @@ def export(
     """Write the knowledge base as a dictionary for a tokenizer or search engine."""
     import hatsumimi
     from hatsumimi.export.dictionary import build_dictionary
-    from hatsumimi.export.harm import ORDINARY
+    from hatsumimi.export.unidic import installed_unidic
     from hatsumimi.kb import KnowledgeBase
 
     def is_ordinary(names: Sequence[str]) -> Iterable[bool]:
         return map(bool, hatsumimi.load(model).is_ordinary(names))
 
+    if dicdir and target is not Target.UNIDIC:
+        raise HatsumimiError(f"--dicdir is for unidic only; leave it out for {target}")
     where = filter_from(category, status, min_score, since, until)
     with KnowledgeBase.open(db) as kb:
         for path in (out, report):
             if path and path.exists() and path.samefile(db):
                 raise HatsumimiError(f"{path}: that is the knowledge base itself; write to another file")
         judge = None if keep_ordinary else is_ordinary
-        dictionary = build_dictionary(kb, target, where, is_ordinary=judge, whole=whole, track=_track)
+        dictionary = build_dictionary(kb, target, where, is_ordinary=judge, whole=whole, dicdir=dicdir, track=_track)
     for left in dictionary.left_out[:_LEFT_OUT_SHOWN]:
         note(f"left out {left.name}: {left.reason}")
-    if any(left.reason.startswith(ORDINARY) for left in dictionary.left_out):
-        note("--keep-ordinary exports those that are also ordinary text")
+    if any(left.is_for_harm for left in dictionary.left_out):
+        note("--keep-ordinary exports those that could do harm")
+    if target is Target.UNIDIC:
+        note(f"its ids fit only {dicdir or installed_unidic() or 'UniDic 2.1.2'}; for another UniDic give --dicdir")
     if report:
         report.write_bytes(dictionary.report())
     elif len(dictionary.left_out) > _LEFT_OUT_SHOWN:
@@ -78,6 +85,9 @@ def export(
         dictionary.save(out)
         if out.suffix != (suffix := NEEDED_SUFFIXES.get(target, out.suffix)):
             note(f"{USES[target].consumer} reads such a file only if its name ends in {suffix}")
+        elif out.is_file() and not dicdir:
+            for line in ("to use it:", *USES[target].install(str(out)).splitlines()):
+                note(line)
     lines = dictionary.content.count(b"\n")
     note(f"entries: {dictionary.entries:,}; lines written: {lines:,}; left out: {len(dictionary.left_out):,}")
 

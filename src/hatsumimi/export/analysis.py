@@ -3,8 +3,8 @@
 The text goes in as it is, not normalised, since that is how the consumers will see it.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 
 from msgspec import Struct
 
@@ -35,11 +35,11 @@ class Token(Struct, frozen=True, gc=False):
 
 
 def tokens_of(
-    texts: Sequence[str], entries: lattice.Entries = lattice.NO_ENTRIES, *, search: bool = True
+    texts: Iterable[str], entries: lattice.Entries = lattice.NO_ENTRIES, *, search: bool = True
 ) -> Iterator[list[Token]]:
     """Each text's tokens, punctuation and spaces too. Search mode cuts 関西国際空港 into 関西, 国際, 空港."""
-    for at in range(0, len(texts), _BATCH):
-        batch = texts[at : at + _BATCH]
+    remaining = iter(texts)
+    while batch := list(islice(remaining, _BATCH)):
         found, joined = lattice.tokens(lattice.cut(lattice.texts_of(batch), entries, search=search)), "\n".join(batch)
         columns = (column.tolist() for column in (found.starts, found.ends, found.pos, found.words, found.is_known))
         tokens = [

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.export import kuromoji, listings, mecab, sudachi, synonyms
+from hatsumimi.export import kuromoji, listings, mecab, opensearch, speech, sudachi, synonyms, unidic
 from hatsumimi.export.harm import IsOrdinary
 from hatsumimi.export.job import Job
 from hatsumimi.export.targets import Target
@@ -21,10 +21,14 @@ from hatsumimi.serialise import csv_lines
 
 _WRITERS: dict[Target, Callable[[Job], bytes]] = {
     Target.MECAB: mecab.write_ipadic,
-    Target.UNIDIC: mecab.write_unidic,
+    Target.UNIDIC: unidic.write_unidic,
     Target.SUDACHI: sudachi.write_sudachi,
     Target.KUROMOJI: kuromoji.write_kuromoji,
     Target.SYNONYMS: synonyms.write_synonyms,
+    Target.OPENSEARCH: opensearch.write_opensearch,
+    Target.LINDERA: mecab.write_lindera,
+    Target.OPENJTALK: speech.write_openjtalk,
+    Target.IME: speech.write_ime,
     Target.JANOME: mecab.write_janome,
     Target.SPACY: listings.write_spacy,
     Target.CSV: listings.write_csv,
@@ -50,7 +54,7 @@ class Dictionary(Struct, frozen=True):
 
     def report(self) -> bytes:
         """What was left out and why, as CSV."""
-        return codecs.BOM_UTF8 + csv_lines([("name", "reason"), *map(astuple, self.left_out)])
+        return codecs.BOM_UTF8 + csv_lines([("name", "reason"), *((left.name, left.reason) for left in self.left_out)])
 
     def save(self, path: Path) -> None:
         """Replace a file in one step, so that a consumer never reads half of it."""
@@ -88,7 +92,7 @@ def build_dictionary(
     """Write the entries that pass a filter, never rejected ones, in a target's format.
 
     `is_ordinary` is the model's method of that name; None keeps the names that are also ordinary text.
-    `whole` gives kuromoji and Sudachi no parts.
+    `whole` gives kuromoji and Sudachi no parts. `dicdir` is the folder of the UniDic that `unidic` is for.
     """
     if "rejected" in where.statuses:
         raise HatsumimiError("rejected names are never exported; ask for found or accepted ones")

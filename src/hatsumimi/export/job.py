@@ -8,10 +8,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from hatsumimi.export.harm import IsOrdinary, reasons_to_hold_back
-from hatsumimi.export.words import LeftOut, Track, Word
+from hatsumimi.export.harm import IsOrdinary, harmful
+from hatsumimi.export.words import LeftOut, Track, Word, left_out
 from hatsumimi.kb import Entry, Filter, KnowledgeBase
 from hatsumimi.kb.spellings import MAX_NAME_CHARS, UNWRITABLE
+from hatsumimi.names import fits_reading, reading_of
 from hatsumimi.text.fold import fold
 
 Refusal = Callable[[Word], str | None]
@@ -32,6 +33,8 @@ class Job(Struct):
     dicdir: Path | None
     track: Track
     left_out: list[LeftOut] = []
+    everyday: list[Word] = []
+    """Left out as common words, though the user's posts or the user show them to be names: アップル."""
 
     def pages(self) -> Iterator[list[Entry]]:
         """In the order of their names."""
@@ -45,45 +48,56 @@ class Job(Struct):
 
     def words_of(self, entries: Sequence[Entry], refusal: Refusal = lambda _: None) -> list[Word]:
         words = list(self.spellings(entries))
-        reasons = self.held_back(words, entries) | {word.surface: why for word in words if (why := refusal(word))}
-        return self.without(words, reasons)
+        words = self.without(words, [left_out(word.surface, "format", why) for word in words if (why := refusal(word))])
+        if self.is_ordinary is None:
+            return words
+        people = self.evidence(word for word in words if word.group == "person")
+        held_back = harmful(words, entries, people, self.is_ordinary)
+        common = {left.name for left in held_back if left.kind in ("word", "common")}
+        self.everyday += [word for word in words if word.surface in common and word.is_attested]
+        return self.without(words, held_back)
 
     def spellings(self, entries: Iterable[Entry]) -> Iterator[Word]:
         kinds = {category.key: (category.key, category.group) for category in self.kb.categories}
         for entry in entries:
             (category, group), name = kinds.get(entry.category, (entry.category, "none")), entry.name
+            group = "term" if "term" in entry.reasons else group
+            posts = entry.count + (entry.ordinary_count if group in ("term", "none") else 0)
             # Many analysers fold widths before they tokenise.
             for surface in dict.fromkeys((name, *entry.variants, unicodedata.normalize("NFKC", name))):
                 if UNWRITABLE.search(surface) or surface != surface.strip() or len(surface) > MAX_NAME_CHARS:
-                    self.left_out.append(LeftOut(surface, "too long, padded, or with a control character"))
+                    self.left_out.append(left_out(surface, "format", "too long, padded, or with a control character"))
                 else:
                     reading, is_sure = _reading(surface, entry)
                     is_accepted = entry.status == "accepted"
-                    yield Word(surface, name, entry.id, category, group, reading, is_sure, is_accepted, entry.count)
+                    yield Word(surface, name, entry.id, category, group, reading, is_sure, is_accepted, posts)
 
-    def held_back(self, words: Sequence[Word], entries: Sequence[Entry]) -> dict[str, str]:
-        if self.is_ordinary is None:
-            return {}
-        people = self.evidence(word for word in words if word.group == "person")
-        return reasons_to_hold_back(words, entries, people, self.is_ordinary)
-
-    def without(self, words: list[Word], reasons: dict[str, str]) -> list[Word]:
-        self.left_out += [LeftOut(*pair) for pair in reasons.items()]
-        return [word for word in words if word.surface not in reasons]
+    def without(self, words: list[Word], held_back: list[LeftOut]) -> list[Word]:
+        self.left_out += held_back
+        surfaces = {left.name for left in held_back}
+        return [word for word in words if word.surface not in surfaces]
 
     def evidence(self, words: Iterable[Word]) -> dict[int, list[str]]:
         evidence = self.kb.evidence(list({word.entry for word in words if word.posts}))
         return {entry: [post.text for post in posts] for entry, posts in evidence.items()}
 
-    def texts(self, words: Iterable[Word]) -> list[str]:
-        """The user's own text, to try entries on."""
-        return list(dict.fromkeys(chain.from_iterable(self.evidence(words).values())))
+    def texts(self) -> list[str]:
+        """The user's latest posts, to try entries on."""
+        texts, size = [], 0
+        for post in self.kb.posts():
+            texts.append(post.text)
+            if (size := size + len(post.text)) > _TRIAL_CHARS:
+                break
+        return texts
 
 
 _SURFACE = attrgetter("surface")
 
 
 def _reading(surface: str, entry: Entry) -> tuple[str | None, bool]:
-    if entry.reading and (surface == entry.name or fold(surface) == fold(entry.name)):
-        return entry.reading, entry.reading_source != "guessed"
-    return None, False
+    """And whether it is sure. An alias does not sound like the main name."""
+    reading = entry.reading
+    if reading and (surface == entry.name or fold(surface) == fold(entry.name) or fits_reading(surface, reading)):
+        return reading, entry.reading_source != "guessed"
+    # Guessing is too slow for the millions of a list.
+    return reading_of(surface, entry.category) if entry.count or entry.status == "accepted" else None, False

@@ -13,10 +13,11 @@ import numpy as np
 
 from hatsumimi.export import lattice
 from hatsumimi.export.analysis import Token, reading_of, tokens_of
+from hatsumimi.export.harm import unvouched
 from hatsumimi.export.job import Job
 from hatsumimi.export.search_trial import try_entries
 from hatsumimi.export.segments import is_word, with_reading
-from hatsumimi.export.words import LeftOut, Word, csv_text
+from hatsumimi.export.words import LeftOut, Word, csv_text, left_out
 from hatsumimi.text import pos
 
 NO_ROWS = b"# kuromoji needs no entry for these names.\n"
@@ -60,29 +61,30 @@ def entries_of(rows: Sequence[Row]) -> lattice.Entries:
 
 def choose_rows(job: Job, words: Sequence[Word]) -> tuple[list[Row], list[LeftOut]]:
     """Those that help and do no harm, in the user's text and in the names themselves; and those that harm."""
-    candidates = _candidates(job, words)
+    candidates = _candidates(words)
     surfaces = [word.surface for word in words]
     parts = (part for word in words if word.is_attested for part in _ONE_SCRIPT.findall(word.surface))
     queries = lattice.entries_of(sorted({*surfaces, *parts, *(row.surface for row in candidates)}))
     in_sentences = [f"あの{word.surface}が、{word.surface}の" for word in words if word.is_attested]
-    texts = [*job.texts(words), *in_sentences, *surfaces]
+    texts = [*job.texts(), *in_sentences, *surfaces]
     is_wanted = np.array([row.is_wanted for row in candidates], bool)
     verdicts = try_entries(entries_of(candidates), is_wanted, queries, texts, job.track)
+    names = {candidates[row].surface for row in verdicts.harms}.intersection(surfaces)
     harmful = [
-        LeftOut(candidates[row].surface, f"an entry would cut “{passage}” wrongly")
+        left_out(candidates[row].surface, "breaks_words", passage)
         for row, passage in verdicts.harms.items()
-        if candidates[row].is_wanted
+        if candidates[row].is_wanted and candidates[row].surface in names
     ]
     return [row for row, is_kept in zip(candidates, verdicts.is_kept.tolist(), strict=True) if is_kept], harmful
 
 
-def _candidates(job: Job, words: Sequence[Word]) -> list[Row]:
+def _candidates(words: Sequence[Word]) -> list[Row]:
     runs: dict[str, Word] = {}
     for word in words:
         for run in _JAPANESE.findall(word.surface):
             if run == word.surface or (word.is_attested and run not in runs and not _HIRAGANA.match(run)):
                 runs[word.surface if run == word.surface else run] = word
-    surfaces = sorted(runs)
+    surfaces = sorted(runs.keys() - {left.name for left in unvouched(words)})
     rows: dict[str, Row] = {}
     for run, tokens in zip(surfaces, tokens_of(surfaces), strict=True):
         for row in _rows_for(run, tokens, runs[run]):

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable
 from itertools import chain
 
+from hatsumimi.export.harm import unvouched
 from hatsumimi.export.job import Job
 from hatsumimi.kb import Entry
 from hatsumimi.kb.additions import LIST_SEPARATOR
@@ -16,10 +17,10 @@ ENTRY_COLUMNS = (
 
 
 def write_spacy(job: Job) -> bytes:
+    words = job.words()
+    words = job.without(words, list(unvouched(words)) if job.is_ordinary else [])
     # spaCy joins a label and an id with "||".
-    patterns = [
-        {"label": word.category, "pattern": word.surface, "id": word.name.replace("|", "｜")} for word in job.words()
-    ]
+    patterns = [{"label": word.category, "pattern": word.surface, "id": word.name.replace("|", "｜")} for word in words]
     return json_lines(patterns)
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from hatsumimi.export import lattice
 from hatsumimi.export.ipadic_tables import tables
 from hatsumimi.export.lattice import INSIDE, Cut, Entries, Texts, Tokens
+from hatsumimi.export.segments import is_telling
 from hatsumimi.export.words import Track
-from hatsumimi.text import pos
 from hatsumimi.text.native import Array, kernel
 
 _BATCH_CHARS = 2_000_000
@@ -43,7 +43,7 @@ def try_entries(
         numbers = np.flatnonzero(is_active)
         entries = _some(candidates, is_active)
         queries_after = lattice.cut(query_texts, entries).words != INSIDE
-        for batch in track(list(_batches(doubtful)), "trying entries", len(numbers)):
+        for batch in track(list(batches_of(doubtful)), "trying entries", len(numbers)):
             helping, harming = _judge(lattice.texts_of(batch), entries, queries, queries_before, queries_after)
             helps[numbers[helping]] = True
             harms.update({int(numbers[entry]): passage for entry, passage in harming.items()})
@@ -64,7 +64,7 @@ def _some(entries: Entries, is_kept: Array) -> Entries:
     return Entries(entries.chars[kept], np.append(0, np.cumsum(sizes[is_kept])), entries.segment_starts[kept])
 
 
-def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+def batches_of(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     start = size = 0
     for end, text in enumerate(texts, 1):
         size += len(text)
@@ -75,7 +75,7 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 
 def _holding(texts: Sequence[str], entries: Entries) -> list[str]:
     holding = []
-    for batch in _batches(texts) if len(entries.chars) else ():
+    for batch in batches_of(texts) if len(entries.chars) else ():
         chars, starts = lattice.texts_of(batch)
         rows = np.searchsorted(starts, lattice.occurrences(chars, entries)[:, 0], "right") - 1
         holding += [batch[row] for row in np.unique(rows).tolist()]
@@ -121,7 +121,7 @@ def _passage(chars: Array, start: int, end: int) -> str:
 def _broken_words(before: Cut, after: Cut) -> Array:
     """The characters of known words that are no longer tokens, and of scraps left of a longer katakana word."""
     old, new, chars = lattice.tokens(before), lattice.tokens(after), before.texts.chars
-    is_lost = _is_telling(old, chars) & ~_is_token(old, after)
+    is_lost = is_telling(old, chars) & ~_is_token(old, after)
     is_katakana = (chars[new.starts] >= ord("ァ")) & (chars[new.starts] <= ord("ー")) & new.is_emitted
     is_scrap = is_katakana & (new.words != tables().user) & (~new.is_known | (new.ends - new.starts < 3))
     is_scrap &= ~_is_token(new, before)
@@ -130,13 +130,6 @@ def _broken_words(before: Cut, after: Cut) -> Array:
         np.append(old.ends[is_lost], new.ends[is_scrap] + 1),
     )
     return _covered(np.maximum(starts, 0), np.minimum(ends, len(chars)), len(chars))
-
-
-def _is_telling(tokens: Tokens, chars: Array) -> Array:
-    """Words that someone might search for. Two hiragana make a word by chance in almost any kana name."""
-    is_hiragana = (chars[tokens.starts] >= ord("ぁ")) & (chars[tokens.starts] <= ord("ゟ"))
-    is_grammar = (tokens.pos >= pos.FIRST_PARTICLE) & (tokens.pos <= pos.AUXILIARY)
-    return np.asarray(tokens.is_known & ~is_grammar & (tokens.ends - tokens.starts >= 2 + is_hiragana))
 
 
 def _is_token(tokens: Tokens, other: Cut) -> Array:

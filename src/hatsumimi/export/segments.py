@@ -7,10 +7,14 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
+import numpy as np
 from msgspec.structs import replace
 
 from hatsumimi.export.analysis import Token, reading_of, tokens_of
+from hatsumimi.export.lattice import Tokens
 from hatsumimi.export.words import Word
+from hatsumimi.text import pos
+from hatsumimi.text.native import Array
 
 _RUN = re.compile(r"[^\W_]+|[\W_]")
 _HIRAGANA = re.compile("[ぁ-ゟー]+")
@@ -18,10 +22,9 @@ _HIRAGANA = re.compile("[ぁ-ゟー]+")
 
 def segments_of(words: Sequence[Word], surfaces: Container[str]) -> Iterator[list[Token]]:
     """Each word's parts, which join to its surface. It stays whole if it has none but scraps, as in 霧|ヶ|瀬."""
-    runs = [_RUN.findall(word.surface) for word in words]
-    cuts = tokens_of(list(chain.from_iterable(runs)))
-    for word, own in zip(words, runs, strict=True):
-        parts = list(chain.from_iterable(islice(cuts, len(own))))
+    cuts = tokens_of(chain.from_iterable(_RUN.findall(word.surface) for word in words))
+    for word in words:
+        parts = list(chain.from_iterable(islice(cuts, len(_RUN.findall(word.surface)))))
         joined = _keep_names_whole(parts, word.surface, surfaces)
         is_scraps = len(joined) == len(parts) and not any(map(is_word, parts))
         yield [] if len(joined) < 2 or is_scraps else with_reading(joined, word.reading)
@@ -31,6 +34,13 @@ def is_word(part: Token) -> bool:
     """Two hiragana make a word by chance in almost any kana name."""
     is_telling = part.known and not _HIRAGANA.fullmatch(part.surface)
     return len(part.surface) >= (2 if is_telling else 3) and part.surface.isalpha()
+
+
+def is_telling(tokens: Tokens, chars: Array) -> Array:
+    """Which tokens are known words that someone might search for."""
+    is_hiragana = (chars[tokens.starts] >= ord("ぁ")) & (chars[tokens.starts] <= ord("ゟ"))
+    is_grammar = (tokens.pos >= pos.FIRST_PARTICLE) & (tokens.pos <= pos.AUXILIARY)
+    return np.asarray(tokens.is_known & ~is_grammar & (tokens.ends - tokens.starts >= 2 + is_hiragana))
 
 
 def _keep_names_whole(parts: list[Token], whole: str, surfaces: Container[str]) -> list[Token]:

@@ -2,12 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
+from operator import attrgetter
 
 from hatsumimi.export.analysis import Token, reading_of
+from hatsumimi.export.costs import LIKE_IPADIC, costed
 from hatsumimi.export.job import Job
-from hatsumimi.export.mecab import ipadic_costs, unidic_tag
 from hatsumimi.export.segments import segments_of
-from hatsumimi.export.words import LeftOut, Word, csv_text
+from hatsumimi.export.unidic import OLD_UNIDIC
+from hatsumimi.export.words import Word, csv_text, left_out
 from hatsumimi.kb.spellings import MAX_NAME_CHARS
 from hatsumimi.text.pos import FIRST_PARTICLE, LAST_PARTICLE
 
@@ -16,6 +21,7 @@ SUDACHI_DISCOUNT = 1500
 
 # What Sudachi's default plugins do to text before they look it up; an entry under any other key never matches.
 _NORMALISED = re.compile("[^\u2160-\u217f\u2e80-\u2fd5\uf900-\ufad9゛゜]+")
+_ALREADY_NORMAL = re.compile("(?:[ぁ-ゖァ-・一-鿿]ー?)*")
 _VOICED = re.compile(
     "[うかきくけこさしすせそたちつてとウカキクケコサシスセソタチツテト]゛|[はひふへほハヒフヘホ][゛゜]"
 )
@@ -35,30 +41,33 @@ Part = tuple[str, ...]
 
 
 def key_of(surface: str) -> str:
+    if _ALREADY_NORMAL.fullmatch(surface):
+        return surface
     lowered = _VOICED.sub(lambda match: match[0].translate(_COMBINING), "".join(map(str.lower, surface)))
     normal = _NORMALISED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), lowered)
     return _YOMIGANA.sub("", _PROLONGED.sub("ー", normal))
 
 
 def write_sudachi(job: Job) -> bytes:
-    words = _one_a_key(job, job.words(_refusal))
-    rows: list[tuple[object, ...]] = []
+    return csv_text(_rows(job, *costed(job, _one_a_key(job, job.words(_refusal)), LIKE_IPADIC)))
+
+
+def _rows(job: Job, words: list[Word], costs: list[int]) -> Iterator[tuple[object, ...]]:
     all_parts: set[Part] = set()
-    all_segments = [[]] * len(words) if job.whole else segments_of(words, {word.surface for word in words})
-    for word, cost, segments in zip(words, ipadic_costs(job, words), all_segments, strict=True):
-        key = key_of(word.surface)
-        context, pos = unidic_tag(word)
+    all_segments = repeat([], len(words)) if job.whole else segments_of(words, {word.surface for word in words})
+    for word, cost, segments in zip(words, costs, all_segments, strict=True):
+        key = _escaped(key_of(word.surface))
+        context, _, pos = OLD_UNIDIC.tag(word)
         parts = [_part(segment) for segment in _with_whole_numbers(segments)]
-        if len(parts) < 2 or "".join(part[0] for part in parts) != _escaped(key):
+        if len(parts) < 2 or "".join(part[0] for part in parts) != key:
             parts = []
         all_parts.update(parts)
         split = "/".join(map(",".join, parts)) or "*"
-        head = (_escaped(key), context, context, cost - SUDACHI_DISCOUNT, _escaped(word.surface))
+        head = (key, context, context, cost - SUDACHI_DISCOUNT, _escaped(word.surface))
         forms = (word.reading or "", _escaped(word.name), "*")
-        rows.append((*head, *pos, "*", "*", *forms, "B" if parts else "A", split, "*", "*"))
+        yield (*head, *pos, "*", "*", *forms, "B" if parts else "A", split, "*", "*")
     # A part's row has the id -1, so it serves splits and never matches text by itself.
-    rows += [(key, -1, -1, 0, key, *rest, key, "*", "A", "*", "*", "*") for key, *rest in sorted(all_parts)]
-    return csv_text(rows)
+    yield from ((key, -1, -1, 0, key, *rest, key, "*", "A", "*", "*", "*") for key, *rest in sorted(all_parts))
 
 
 def _refusal(word: Word) -> str | None:
@@ -69,10 +78,11 @@ def _one_a_key(job: Job, words: list[Word]) -> list[Word]:
     """Spellings that Sudachi normalises alike need one row, and the entry's own name gets it."""
     chosen: dict[str, Word] = {}
     for word in sorted(words, key=lambda word: word.surface != word.name):
-        holder = chosen.setdefault(key_of(word.surface), word)
+        key = key_of(word.surface)
+        holder = chosen.setdefault(word.surface if key == word.surface else key, word)  # One string, not two.
         if holder.entry != word.entry:
-            job.left_out.append(LeftOut(word.surface, f"Sudachi cannot tell it from {holder.surface}"))
-    return [chosen[key] for key in sorted(chosen)]
+            job.left_out.append(left_out(word.surface, "format", f"Sudachi cannot tell it from {holder.surface}"))
+    return sorted(chosen.values(), key=attrgetter("surface"))
 
 
 def _with_whole_numbers(segments: list[Token]) -> list[Token]:
@@ -88,6 +98,7 @@ def _with_whole_numbers(segments: list[Token]) -> list[Token]:
     return joined
 
 
+@lru_cache(maxsize=1 << 17)
 def _part(segment: Token) -> Part:
     key = key_of(segment.surface)
     is_symbol = not any(map(str.isalnum, key))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,16 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from hatsumimi.export import lattice
+from hatsumimi.export.harm import everyday_among
 from hatsumimi.export.job import Job
 from hatsumimi.export.kuromoji import Row, choose_rows, entries_of
-from hatsumimi.export.words import LeftOut, Word
+from hatsumimi.export.words import FULL_WIDTH, Word, left_out
+from hatsumimi.kb import Filter
+from hatsumimi.names import typed_spellings, usual_aliases, without_legal_form
 from hatsumimi.text import pos
+from hatsumimi.text.fold import fold
 
 NO_RULES = b"# None of these names has another spelling.\n"
-FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 
 _NAMES_A_BATCH = 20_000
-_REFUSED = "a stop filter would drop one of its words, and Lucene would then refuse the file"
 _SYNTAX = re.compile(r"[,\\#]|=(?=>)")
 _HAS_LATIN = re.compile("[A-Za-z0-9]")
 _DOTTED_NUMBER = re.compile(r"\d\W\d")
@@ -50,47 +52,58 @@ class _Term(NamedTuple):
 def write_synonyms(job: Job) -> bytes:
     words = job.words()
     rules = rules_of(job, words, choose_rows(job, words)[0], for_any_analyzer=True)
-    return "".join(f"{rule}\n" for rule in rules).encode() or (NO_RULES if words else b"")
+    return "".join(f"{rule}\n" for rule in rules).encode() or (NO_RULES if words or job.everyday else b"")
 
 
 def rules_of(job: Job, words: Sequence[Word], rows: Sequence[Row], *, for_any_analyzer: bool) -> list[str]:
     """An analyzer of our own folds widths first and drops no words, so it needs fewer terms and refuses none."""
     entries, rules = entries_of(rows), set()
     # Full-width digits are a token each, so Ｖ１２ would find V1.2.
-    versions = {term.key for term in _analysed([w.surface for w in words if _DOTTED_NUMBER.search(w.surface)], entries)}
-    names = groupby(sorted(words, key=attrgetter("name")), attrgetter("name"))
-    groups = (_spellings(name, same, for_any_analyzer) for name, same in names)
-    several = (group for group in groups if len(group) > 1)
-    while batch := list(islice(several, _NAMES_A_BATCH)):
-        spellings = list(chain.from_iterable(batch))
+    dotted = [word.surface for word in words if _DOTTED_NUMBER.search(word.surface)]
+    versions = {term.key for term in _analysed(dotted, entries)}
+    for batch in _batches_of_spellings(job, words, with_full_width=for_any_analyzer):
+        spellings = list(dict.fromkeys(chain.from_iterable(batch)))
         terms = dict(zip(spellings, _analysed(spellings, entries), strict=True))
         written = _loadable(terms, entries) if for_any_analyzer else {spelling: spelling for spelling in spellings}
         for group in batch:
             distinct: dict[str, str] = {}
-            for spelling, is_typed in group.items():
+            for spelling, is_own in group.items():
                 key = terms[spelling].key
-                if _stands_for_itself(spelling, key) and not (is_typed and key in versions):
+                if _stands_for_itself(spelling, key) and (spelling.isascii() or is_own or key not in versions):
                     distinct.setdefault(key, spelling)
+            kept = [written[spelling] for spelling in distinct.values() if spelling in written]
+            if len(kept) > 1:
+                rules.add(", ".join(_SYNTAX.sub(r"\\\g<0>", term) for term in kept))
             if len(distinct) > 1:
-                refused = [spelling for spelling in distinct.values() if spelling not in written]
-                job.left_out += [LeftOut(spelling, _REFUSED) for spelling in refused if not group[spelling]]
-                if len(distinct) - len(refused) > 1:
-                    rules.add(_rule(written[spelling] for spelling in distinct.values() if spelling in written))
+                refused = (spelling for spelling in distinct.values() if group[spelling] and spelling not in written)
+                job.left_out += [left_out(spelling, "stop_word") for spelling in refused]
     return sorted(rules)
 
 
-def _rule(terms: Iterable[str]) -> str:
-    return ", ".join(_SYNTAX.sub(r"\\\g<0>", term) for term in terms)
+def _batches_of_spellings(job: Job, words: Sequence[Word], with_full_width: bool) -> Iterator[list[dict[str, bool]]]:
+    """For each name that has several, its spellings, the main one first, and whether each is the entry's own."""
+    rejected = {fold(entry.name) for entry in job.kb.entries(Filter(statuses=("rejected",)))}
+    # In a synonym a common word swallows no text.
+    spared = {word.surface for word in job.everyday}
+    job.left_out[:] = [left for left in job.left_out if left.name not in spared]
+    by_name = groupby(sorted([*words, *job.everyday], key=attrgetter("name")), attrgetter("name"))
+    names = (sorted(same, key=lambda word: word.surface != word.name) for _, same in by_name)
+    for _ in job.track(range(0, len(words) + len(job.everyday), _NAMES_A_BATCH), "finding synonyms", len(words)):
+        batch = list(islice(names, _NAMES_A_BATCH))
+        bare = [text for own in batch for word in own if (text := without_legal_form(word.surface)) != word.surface]
+        # 株式会社未来 is a company, but 未来 is not.
+        barred = rejected | set(map(fold, everyday_among(bare, job.is_ordinary) if job.is_ordinary else ()))
+        groups = (_spellings(own, barred, with_full_width) for own in batch)
+        yield [group for group in groups if len(group) > 1]
 
 
-def _spellings(name: str, words: Iterable[Word], with_full_width: bool) -> dict[str, bool]:
-    """The entry's own first; true for those that are only ways to type one."""
-    own = sorted((" ".join(word.surface.split()) for word in words), key=lambda spelling: spelling != name)
-    spellings = dict.fromkeys(own, False)
-    for spelling in own if with_full_width else ():
-        if _HAS_LATIN.search(spelling):
-            spellings.setdefault(spelling.translate(FULL_WIDTH), True)
-    return spellings
+def _spellings(own: Sequence[Word], barred: Container[str], with_full_width: bool) -> dict[str, bool]:
+    main, spellings = own[0], dict.fromkeys((" ".join(word.surface.split()) for word in own), True)
+    others = usual_aliases(main.surface, main.category)
+    if with_full_width:
+        others += [text.translate(FULL_WIDTH) for text in (*spellings, *others) if _HAS_LATIN.search(text)]
+    others += typed_spellings(main.surface)[1:] if main.is_attested else [without_legal_form(main.surface)]
+    return spellings | {text: False for text in others if text not in spellings and fold(text) not in barred}
 
 
 def _stands_for_itself(spelling: str, key: str) -> bool:

@@ -3,11 +3,13 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from hatsumimi.categories import Group
+
+FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 
 Track = Callable[[Sequence[Any], str, int], Iterable[Any]]
 """Goes through the batches of a labelled step over so many names, and may show progress."""
@@ -34,9 +36,42 @@ class Word(Struct, gc=False):
         return self.is_accepted or self.posts > 0
 
 
-class LeftOut(Struct, frozen=True, order=True):
+Kind = Literal[
+    "word", "sentence", "amount", "symbols", "common", "often_ordinary", "stops_short", "breaks_words", "longer_number",
+    "short", "no_reading", "stop_word", "format",
+]  # fmt: skip
+
+_REASONS: dict[Kind, str] = {
+    "word": "also ordinary text: an everyday word",
+    "sentence": "also ordinary text: an everyday sentence",
+    "amount": "also ordinary text: a number, amount or date",
+    "symbols": "also ordinary text: one character, or symbols only",
+    "common": "also ordinary text: a common word or phrase",
+    "often_ordinary": "also ordinary text: not the name in {} posts",
+    "stops_short": "it stops short of {}",
+    "breaks_words": "an entry would cut “{}” wrongly",
+    "longer_number": "an entry would cut a longer number, as in {}",
+    "short": "no post has it, and it is short enough to stand inside other words",
+    "no_reading": "it has no reading",
+    "stop_word": "a stop filter would drop one of its words, and Lucene would then refuse the file",
+    "format": "{}",
+}
+
+
+class LeftOut(Struct, frozen=True, order=True, gc=False):
     name: str
     reason: str
+    kind: Kind
+    example: str
+
+    @property
+    def is_for_harm(self) -> bool:
+        """The target could hold it, and would if asked to keep ordinary text."""
+        return self.kind not in ("no_reading", "stop_word", "format")
+
+
+def left_out(name: str, kind: Kind, example: str = "") -> LeftOut:
+    return LeftOut(name, _REASONS[kind].format(example) if example else _REASONS[kind], kind, example)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> bytes:

@@ -1,12 +1,14 @@
 """Routes that give dictionaries."""
 
+from io import BytesIO
+from itertools import islice
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 from msgspec import Struct
 
 from hatsumimi.export.dictionary import Dictionary, build_dictionary
-from hatsumimi.export.targets import USES, Target
+from hatsumimi.export.targets import USES, Language, Target
 from hatsumimi.export.words import LeftOut
 from hatsumimi.web.filters import Where
 from hatsumimi.web.schema import documented
@@ -15,18 +17,19 @@ from hatsumimi.web.wire import answer, blaming
 
 router = APIRouter(tags=["export"])
 
-_LINES_SHOWN, _LEFT_OUT_SHOWN = 8, 100
+_LINES_SHOWN, _LEFT_OUT_SHOWN = 8, 1000
 
 
 class Offer(Struct):
     target: Target
     consumer: str
     file_name: str
+    language: Language
     install: str
 
 
 class Preview(Struct):
-    """`head` and `left_out` hold only the first few."""
+    """`head` holds the first few lines, and `left_out` a thousand names at most."""
 
     entries: int
     lines: int
@@ -55,7 +58,9 @@ _A_FILE["responses"][200]["content"] = {"text/plain": {"schema": {"type": "strin
 @router.get("/export", **documented(list[Offer]))
 def list_targets() -> Response:
     """The targets, each with the lines that install its file."""
-    return answer([Offer(target, *use) for target, use in USES.items()])
+    return answer(
+        [Offer(target, use.consumer, use.file_name, use.language, use.install()) for target, use in USES.items()]
+    )
 
 
 @router.get("/export/{target}", response_class=Response, **_A_FILE)
@@ -68,8 +73,12 @@ def export(dictionary: Built) -> Response:
 
 
 @router.get("/export/{target}/preview", **documented(Preview))
-def preview_export(dictionary: Built) -> Response:
+def preview_export(dictionary: Built, left_out_offset: Annotated[int, Query(ge=0)] = 0) -> Response:
     """The size and first lines of that file, and the names left out of it, with the reasons."""
-    lines, left_out = dictionary.content.splitlines(), dictionary.left_out
-    head = [line.decode("utf-8-sig") for line in lines[:_LINES_SHOWN]]
-    return answer(Preview(dictionary.entries, len(lines), head, len(left_out), left_out[:_LEFT_OUT_SHOWN]))
+    content, left_out = dictionary.content, dictionary.left_out
+    head = [line.decode("utf-8-sig").rstrip("\r\n") for line in islice(BytesIO(content), _LINES_SHOWN)]
+    return answer(
+        Preview(
+            dictionary.entries, content.count(b"\n"), head, len(left_out), left_out[left_out_offset:][:_LEFT_OUT_SHOWN]
+        )
+    )
