@@ -90,7 +90,8 @@ def test_a_name_that_is_left_whole_is_registered_only_for_its_other_name(documen
         [*documents, "新アプリ『ゼニログ』を発表した。", "アプリ『ゼニログ』が人気だ。", *glossed], tmp_path / "kb.db"
     )
     with KnowledgeBase.open(tmp_path / "kb.db") as kb:
-        assert kb.entry("Google").category == kb.entry("グーグル").category == "corporation"
+        assert kb.entry("Google").id == kb.entry("グーグル").id
+        assert kb.entry("株式会社雲井テクノ").id == kb.entry("雲井テクノ").id
         assert [entry.name for entry in kb.entries_named(["ゼニログ", "ニコタビ"])] == ["ニコタビ"]
 
 

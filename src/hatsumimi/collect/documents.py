@@ -36,7 +36,7 @@ class Collection(NamedTuple):
     entries: list[Entry]
     """The entries of what was found, most posts first, but for any that a person has rejected."""
     added: int
-    """How many the knowledge base lacked."""
+    """By how many entries the knowledge base grew."""
 
 
 def collect(
@@ -80,8 +80,11 @@ def collect_batches(
                 deletions += batch.deletions
             names = entries_for(Sifter(model, ledger, cut, threshold, min_count).findings())
         with open_destination(db, model) as kb:
-            added = kb.register(names)
+            before = kb.count()
+            kb.register(names)
             _store(kb, model, waiting, deletions)
+            kb.link()
+            added = max(kb.count() - before, 0)
             entries = [entry for entry in kb.entries_named(name.name for name in names) if entry.status != "rejected"]
     return Collection(sorted(entries, key=lambda entry: (-entry.count, entry.name)), added)
 
