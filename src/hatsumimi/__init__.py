@@ -9,6 +9,7 @@ from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
     from hatsumimi.kb import KnowledgeBase
+    from hatsumimi.kb.match import match
     from hatsumimi.pipeline import Discoverer, discover
     from hatsumimi.records import Explanation, Mention, NewName, Post
     from hatsumimi.tagging.model import Model
@@ -24,6 +25,7 @@ __all__ = [
     "Post",
     "discover",
     "load",
+    "match",
 ]
 
 # Imported on first use, so that `hatsumimi --help` does not wait for NumPy and Numba.
@@ -32,6 +34,7 @@ _HOMES = {
     "discover": "pipeline",
     "Explanation": "records",
     "KnowledgeBase": "kb",
+    "match": "kb.match",
     "Mention": "records",
     "Model": "tagging.model",
     "NewName": "records",
@@ -43,13 +46,14 @@ def load(folder: str | PathLike[str] | None = None, *, db: str | PathLike[str] |
     """The bundled model, or one that `hatsumimi train` wrote. With `db` it knows that knowledge base's names too."""
     from hatsumimi.tagging.model import Model
 
-    model = Model() if folder is None else Model(Path(folder))
+    folders = [] if folder is None else [Path(folder)]
     if db is None:
-        return model
+        return Model(*folders)
     from hatsumimi.kb import KnowledgeBase
+    from hatsumimi.kb.entities import EntityModel, Entries
 
     with KnowledgeBase.open(Path(db)) as knowledge_base:
-        return model.with_stored_names(knowledge_base.names())
+        return EntityModel(*folders).with_entries(Entries.of(knowledge_base))
 
 
 def __getattr__(name: str) -> Any:

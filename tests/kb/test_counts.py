@@ -115,6 +115,8 @@ def test_each_post_before_a_late_report_is_on_its_own_day(db, post):
 def test_a_post_counts_once_whichever_spellings_it_uses(db, post):
     add(db, "ゼニログ", "ZeniLog")
     add(db, "株式会社ゼニログ")
+    with KnowledgeBase.open(db) as kb:
+        kb.decide_aliases("ゼニログ", ["株式会社ゼニログ"], accepted=False)
     feed(db, [post(f"株式会社ゼニログ（ZeniLog）の{n}件目", n) for n in range(1, 11)] + [post("ZeniLogを入れた")])
     with KnowledgeBase.open(db) as kb:
         assert (kb.entry("ゼニログ").count, kb.entry("株式会社ゼニログ").count) == (11, 10)
@@ -124,6 +126,9 @@ def test_a_post_counts_once_whichever_spellings_it_uses(db, post):
 def test_a_merge_keeps_the_earlier_first_sighting(db, post):
     feed(db, [post("新アプリ『ZeniLog』を発表", 1), post(ANNOUNCEMENT, 9)])
     with KnowledgeBase.open(db) as kb:
+        kb.decide_aliases(
+            kb.entry("ゼニログ").id, {"ZeniLog", "ゼニログ"} - {kb.entry("ゼニログ").name}, accepted=False
+        )
         assert kb.merge(["ZeniLog"], into="ゼニログ").first_seen.day == 1
         kb.undo()
         assert kb.entry("ゼニログ").first_seen.day == 9
