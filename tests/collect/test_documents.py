@@ -127,6 +127,9 @@ def test_order_and_processes_change_no_entry(documents, tmp_path, found):
     batches = [Batch([post]) for post in random.Random(1).sample(documents, len(documents))]
     again = collect_batches(batches, tmp_path / "kb.db", "ipadic", 0.8, 1, None, Processes(2, backlog=2))
     assert facts(again.entries) == facts(found.values())
+    collect(documents, tmp_path / "as-given.db")
+    with KnowledgeBase.open(tmp_path / "kb.db") as one, KnowledgeBase.open(tmp_path / "as-given.db") as other:
+        assert list(one.posts()) == list(other.posts())
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)

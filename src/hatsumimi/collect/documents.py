@@ -1,13 +1,12 @@
 """`collect` on documents: read them all, register what passes, then store them, which counts each entry."""
 
-import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from hatsumimi.collect.ledger import Ledger
 from hatsumimi.collect.occurrences import OccurrenceFinder
 from hatsumimi.collect.settings import THRESHOLD, Tokenizer
 from hatsumimi.collect.tokenizers import cutter
+from hatsumimi.collect.waiting import Waiting
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import Checkpoint, Entry, KnowledgeBase
 from hatsumimi.pipeline.given import PostLike, post_of, several
@@ -26,10 +26,8 @@ from hatsumimi.runners import InProcess, Runner, map_paired, runner_for
 from hatsumimi.sources import Batch, Deletion
 from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.tagging.model import Model
-from hatsumimi.text.native import Array
 
 _POSTS_AT_A_TIME = 200
-_CHARS_A_TRANSACTION = 4_000_000
 
 
 class Collection(NamedTuple):
@@ -72,11 +70,11 @@ def collect_batches(
     check_destination(db)
     make_stage = partial(OccurrenceFinder, model if isinstance(runner, InProcess) else folder or BUNDLED)
     deletions: list[Deletion] = []
-    with TemporaryFile(prefix="hatsumimi-") as waiting:
+    with closing(Waiting()) as waiting:
         with Ledger() as ledger:
             for batch, found in map_paired(runner, make_stage, batches, _texts):
                 ledger.add(_texts(batch), found)
-                pickle.dump((batch.posts, found.mentions), waiting)
+                waiting.add(batch.posts, found.mentions)
                 deletions += batch.deletions
             names = entries_for(Sifter(model, ledger, cut, threshold, min_count).findings())
         with open_destination(db, model) as kb:
@@ -100,27 +98,11 @@ def _texts(batch: Batch) -> list[str]:
     return [post.text for post in batch.posts]
 
 
-def _store(kb: KnowledgeBase, model: Model, waiting: IO[bytes], deletions: list[Deletion]) -> None:
+def _store(kb: KnowledgeBase, model: Model, waiting: Waiting, deletions: list[Deletion]) -> None:
     stored_category = np.array([kb.categories.index(key) for key in model.categories.keys])
-    for posts, mentions in _transactions(waiting):
+    for posts, mentions in waiting.portions():
         mentions[:, 3] = stored_category[mentions[:, 3]]
         kb.store_posts(posts, mentions)
     if deletions:
         ids, authors = [one.id for one in deletions], [one.author for one in deletions]
         kb.commit(Checkpoint(deleted_posts=[*filter(None, ids)], deleted_authors=[*filter(None, authors)]))
-
-
-def _transactions(waiting: IO[bytes]) -> Iterator[tuple[list[Post], Array]]:
-    """The waiting batches, joined: each transaction updates every entry that it touches."""
-    end = waiting.tell()
-    waiting.seek(0)
-    while waiting.tell() < end:
-        posts: list[Post] = []
-        mentions, chars = [], 0
-        while waiting.tell() < end and chars < _CHARS_A_TRANSACTION:
-            more, rows = pickle.load(waiting)
-            rows[:, 0] += len(posts)
-            posts += more
-            mentions.append(rows)
-            chars += sum(len(post.text) for post in more)
-        yield posts, np.concatenate(mentions)
