@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hatsumimi.categories import OTHER
 from hatsumimi.collect import occurrences as o
-from hatsumimi.collect.judge import Judge
+from hatsumimi.collect.judge import Judge, holds_names
 from hatsumimi.collect.ledger import Ledger
 from hatsumimi.collect.tally import Tally, tally_of
 from hatsumimi.collect.tokenizers import Cut, standing_of
@@ -120,7 +120,7 @@ class Sifter:
             yield finding
 
     def _is_proper(self, category: str) -> bool:
-        return self._model.categories[category].group not in ("term", "none")
+        return holds_names(self._model.categories[category])
 
     def _window(self, span: Sequence[int], reach: int) -> _Window:
         place, length, before, after = span

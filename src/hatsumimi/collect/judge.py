@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.categories import OTHER, Category
 from hatsumimi.collect import forms
 from hatsumimi.collect import occurrences as o
 from hatsumimi.collect.edges import BREAK, LEAD, TRAIL, VAGUE, edges_of
@@ -26,6 +27,11 @@ _PRIOR_USES = 20_000
 _SURE_SOURCES = (Source.WIKIPEDIA | Source.LIST | Source.WRITTEN | Source.WRITTEN_USUAL).value
 
 
+def holds_names(category: Category) -> bool:
+    """A user's own category may state no group, and is then taken for one of names."""
+    return category.group != "term" and category.key != OTHER
+
+
 class Verdict(NamedTuple):
     score: Array
     is_term: Array
@@ -36,7 +42,7 @@ class Judge:
         self._least = log(threshold / (1.01 - threshold))
         """Below these odds a string cannot pass, and the slow tests that only lower them are spared."""
         self._model, self._noun_counts = model, noun_counts
-        self._is_name = np.array([category.group not in ("term", "none") for category in model.categories])
+        self._is_name = np.array([*map(holds_names, model.categories)])
         self._is_person = np.array([category.group == "person" for category in model.categories])
         self._is_typed = np.asarray((model.lexicon.dictionary.senses & _SURE_SOURCES).any(axis=1))
 

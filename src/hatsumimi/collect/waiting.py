@@ -37,7 +37,8 @@ class Waiting:
         self._sql.execute("CREATE INDEX by_time ON posts (seconds, key)")
         rows = self._sql.execute("SELECT post, mentions FROM posts ORDER BY seconds, key")
         while True:
-            posts, packed, chars = [], [], 0
+            posts: list[Post] = []
+            packed, chars = [], 0
             while chars < _CHARS_AT_A_TIME and len(posts) < _POSTS_AT_A_TIME and (row := rows.fetchone()):
                 posts.append(pickle.loads(row[0]))
                 packed.append(row[1])

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from msgspec.json import decode
 
 from hatsumimi.collect.destination import check_destination, open_destination
+from hatsumimi.collect.judge import holds_names
 from hatsumimi.collect.settings import Tokenizer
 from hatsumimi.collect.subjects import Subject, SubjectReader
 from hatsumimi.collect.tokenizers import cutter
@@ -118,7 +119,7 @@ def _entries(
         last_key = subject.key
         chance = partial(alias_chance, subject.name, category=subject.category, reading=subject.reading)
         aliases = sorted(title for title in decode(redirects) if chance(title) >= SURE)
-        is_term = model.categories[subject.category].group in ("term", "none")
+        is_term = not holds_names(model.categories[subject.category])
         # 友達 (映画) is no reason to enter a word that the tokenizer has.
         is_main = subject.title.lower() == subject.name.lower()
         if subject.standing == "known" and not (is_main and (aliases or usual_aliases(subject.name, subject.category))):
