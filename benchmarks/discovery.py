@@ -30,8 +30,9 @@ from hatsumimi.training.draft import Draft
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT))
 
-from recipe import detector as recipe  # noqa: E402
 from recipe.inputs import Inputs  # noqa: E402
+
+from recipe import detector as recipe  # noqa: E402
 
 _FIGURES = {
     "precision": "Precision",

@@ -11,23 +11,25 @@ import subprocess
 import sys
 import tempfile
 import zlib
+from functools import cache
 from pathlib import Path
 
 from timing import HATSUMIMI, cost_of
 
 from hatsumimi.categories import default_categories
 from hatsumimi.rules import default_rules
-from hatsumimi.tagging.dictionary import Dictionary, Source
+from hatsumimi.tagging.dictionary import Dictionary, SenseSource
 from hatsumimi.text.fold import fold
 from hatsumimi.training.patterns import find_pairs
+from hatsumimi.training.recipe.files import Files
+from hatsumimi.training.recipe.schema import Recipe, read_recipe
+from hatsumimi.training.recipe.texts import LeftOut, documents_by_id, unmeasured_texts
 from hatsumimi.training.word_graph import WordGraph
 from hatsumimi.wikipedia.catalogue import Catalogue, read_hypernym_lists
 from hatsumimi.wikipedia.hypernyms import hypernyms_of
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))
 
-from recipe.inputs import JUMAN_WIKIPEDIA, Inputs  # noqa: E402
 
 XML = "wikipedia/jawiki-20250801-slice.xml.bz2"
 _DUMPS = (
@@ -42,9 +44,9 @@ _READ = (
 )
 
 
-def hypernyms(inputs: Inputs, scratch: Path) -> None:
+def hypernyms(data: Path, scratch: Path) -> None:
     """Right if the first hypernym ends in a labelled head, or if there is none where the label is `-`."""
-    rows = {row["id"]: row for row in inputs.rows("wikipedia/plain")}
+    rows = {row["id"]: row for row in Files([data / "wikipedia/plain.jsonl.gz"]).rows()}
     lines = (ROOT / "benchmarks/hypernym_labels.tsv").read_text("utf-8").splitlines()
     labels = {row["id"]: tuple(row["heads"].split("|")) for row in csv.DictReader(lines, delimiter="\t")}
     found = hypernyms_of([rows[id_].get("title") or "" for id_ in labels], [rows[id_]["text"] for id_ in labels])
@@ -52,8 +54,8 @@ def hypernyms(inputs: Inputs, scratch: Path) -> None:
     print(f"hypernyms: {right} of {len(labels)} first sentences right ({right / len(labels):.3f})")
 
 
-def speed(inputs: Inputs, scratch: Path) -> None:
-    dump = _repeated(inputs, scratch, 10)
+def speed(data: Path, scratch: Path) -> None:
+    dump = _repeated(data, scratch, 10)
     peer = (sys.executable, "-m", "wikiextractor.WikiExtractor", "-q", "--links", "--processes", "1")
     ours, *_ = cost_of(sys.executable, "-c", _READ, dump)
     print(f"reading {dump.stat().st_size / 1e6:.0f} MB of bzip2: hatsumimi {ours:.1f} CPU seconds")
@@ -62,12 +64,21 @@ def speed(inputs: Inputs, scratch: Path) -> None:
         print(f"wikiextractor {label}: {theirs:.1f} CPU seconds, {theirs / ours:.1f} times as long")
 
 
-def scale(inputs: Inputs, scratch: Path) -> None:
+def scale(data: Path, scratch: Path) -> None:
     """The first run only warms the compiled code."""
     measured = []
     for copies in (1, 1, 10, 30):
-        dump = _repeated(inputs, scratch, copies)
-        options = "--wikipedia", dump, "--hypernyms", JUMAN_WIKIPEDIA, "-o", scratch / "model", "--jobs", "1"
+        dump = _repeated(data, scratch, copies)
+        options = (
+            "--wikipedia",
+            dump,
+            "--hypernyms",
+            *_recipe(data).wikipedia.hypernyms.paths,
+            "-o",
+            scratch / "model",
+            "--jobs",
+            "1",
+        )
         measured.append((copies, dump.stat().st_size, *cost_of(*HATSUMIMI, "train", *options)))
     for copies, size, cpu, wall, memory in measured[1:]:
         print(f"train, {copies}x ({size / 1e6:.1f} MB): {cpu:.1f} CPU seconds, {wall:.1f} s, {memory:.0f} MB")
@@ -76,20 +87,29 @@ def scale(inputs: Inputs, scratch: Path) -> None:
     print(f"projected for {_WHOLE_DUMP_BYTES / 1e9} GB: {hours:.1f} CPU hours")
 
 
-def accuracy(inputs: Inputs, scratch: Path) -> None:
+def accuracy(data: Path, scratch: Path) -> None:
     """The sweep on each gold file, from the dump slices and the build text without the gold sentences."""
     text = scratch / "text.txt"
-    sentences = (found[0] for document in inputs.documents.values() for found in re.finditer(r"[^。\n]+。?", document))
-    text.write_text("\n".join(sentence for sentence in sentences if not inputs.is_measured(sentence)), "utf-8")
-    corpus = [part for dump in _DUMPS for part in ("--wikipedia", inputs.data / dump)]
-    corpus += "--text", text, "--hypernyms", JUMAN_WIKIPEDIA, "--work", scratch / "work", "--format", "jsonl"
+    texts = unmeasured_texts(documents_by_id(_recipe(data).texts), LeftOut.of(_recipe(data).measured), seed=0)
+    text.write_text("\n".join(sentence for each in texts for sentence in re.findall(r"[^。\n]+。?", each)), "utf-8")
+    corpus = [part for dump in _DUMPS for part in ("--wikipedia", data / dump)]
+    corpus += (
+        "--text",
+        text,
+        "--hypernyms",
+        *_recipe(data).wikipedia.hypernyms.paths,
+        "--work",
+        scratch / "work",
+        "--format",
+        "jsonl",
+    )
     corpus += "--max-examples", "4000"
     for method in ("paper", "default"):
         for gold in ("ambiguous-written", "ambiguous-real"):
             plot = (
                 ("--plot", ROOT / "docs/threshold-sweep.svg") if (method, gold) == ("paper", "ambiguous-real") else ()
             )
-            command = [*HATSUMIMI, "eval", inputs.data / f"gold/{gold}.jsonl.gz", "--method", method, *corpus, *plot]
+            command = [*HATSUMIMI, "eval", data / f"gold/{gold}.jsonl.gz", "--method", method, *corpus, *plot]
             points = list(map(json.loads, subprocess.check_output(command).splitlines()))
             for mapper in ("threshold", "propagation"):
                 curve = [point for point in points if point["dictionary"] == mapper]
@@ -97,15 +117,15 @@ def accuracy(inputs: Inputs, scratch: Path) -> None:
                 print(f"{method}, {gold}, {mapper}: {', '.join(cells)}")
 
 
-def dictionary(inputs: Inputs, scratch: Path) -> None:
+def dictionary(data: Path, scratch: Path) -> None:
     """Hide a fifth of the seed names, and see how many of their senses each mapper finds again."""
     categories = default_categories()
-    seeds = set(Catalogue(default_rules(), read_hypernym_lists([JUMAN_WIKIPEDIA])).seeds())
-    pairs = find_pairs(inputs.documents.values())
+    seeds = set(Catalogue(default_rules(), read_hypernym_lists(_recipe(data).wikipedia.hypernyms.paths)).seeds())
+    pairs = find_pairs(documents_by_id(_recipe(data).texts).values())
     hidden = {word for word, _ in pairs if zlib.crc32(fold(word).encode()) % 5 == 0}
     hidden = {fold(word) for word in hidden} & {fold(name) for name, _ in seeds}
     wanted = {(fold(name), categories.index(key)) for name, key in seeds if fold(name) in hidden}
-    shown = [(name, categories.index(key), Source.WIKIPEDIA) for name, key in seeds if fold(name) not in hidden]
+    shown = [(name, categories.index(key), SenseSource.WIKIPEDIA) for name, key in seeds if fold(name) not in hidden]
     graph = WordGraph(pairs, Dictionary.build(shown, len(categories)), default_rules(), categories)
     print(f"{len(pairs):,} pairs, {len(hidden):,} hidden names")
     for mapper, senses in (("threshold", graph.by_threshold()), ("propagation", graph.by_propagation())):
@@ -116,11 +136,16 @@ def dictionary(inputs: Inputs, scratch: Path) -> None:
             print("{} at {}: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(mapper, threshold, *figures))
 
 
-def _repeated(inputs: Inputs, scratch: Path, copies: int) -> Path:
+@cache
+def _recipe(data: Path) -> Recipe:
+    return read_recipe(ROOT / "recipe/recipe.toml", data)
+
+
+def _repeated(data: Path, scratch: Path, copies: int) -> Path:
     """The XML slice so many times over, each copy under new titles and ids, as a multistream file."""
     dump = scratch / f"{copies}.xml.bz2"
     if not dump.exists():
-        xml = bz2.decompress((inputs.data / XML).read_bytes()).decode()
+        xml = bz2.decompress((data / XML).read_bytes()).decode()
         start, end = xml.index("  <page>"), xml.rindex("</mediawiki>")
         with dump.open("wb") as file:
             file.write(bz2.compress(xml[:end].encode()))
@@ -135,4 +160,4 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (hypernyms, speed, scale, accuracy, dictionary)}
     with tempfile.TemporaryDirectory() as folder:
         for name in sys.argv[2:] or parts:
-            parts[name](Inputs(Path(sys.argv[1], "data")), Path(folder))
+            parts[name](Path(sys.argv[1], "data"), Path(folder))

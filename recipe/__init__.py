@@ -1,1 +1,1 @@
-"""The recipe that builds the bundled model."""
+"""What the bundled model is built from: `recipe.toml` names it all."""

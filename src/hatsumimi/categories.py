@@ -51,12 +51,12 @@ class Categories:
     def index(self, key: str) -> int:
         """The position of a key; an unknown key is the user's error."""
         if key not in self._positions:
-            close = self._meant_by(key.lower())
+            close = self.meant_by(key.lower())
             cure = f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(self.keys)}"
             raise HatsumimiError(f"unknown category {key!r}; {cure}")
         return self._positions[key]
 
-    def _meant_by(self, word: str) -> list[str]:
+    def meant_by(self, word: str) -> list[str]:
         """Keys that the word misspells, labels or describes. By its letters alone, "company" would be `compound`."""
         plurals = {f"{word}s", f"{word[:-1]}ies"}
         described = [c.key for c in self if word == c.ja != "" or plurals & set(re.findall(r"\w+", c.covers.lower()))]

@@ -21,17 +21,17 @@ class Rules:
         heads = (key[at:] for at in range(len(key)) if key[at:] in self.by_hypernym and _is_head(key, at))
         return self.by_hypernym.get(next(heads, ""))
 
-    def kin(self, default_category: str) -> tuple[str, ...]:
-        """Which categories of these rules a thing of a default category can have: 都市 → `city` is kin to `gpe`."""
-        return self._kin.get(default_category, (OTHER,))
+    def related(self, default_category: str) -> tuple[str, ...]:
+        """Which categories of these rules a thing of a default category can have: 都市 → `city` is related to `gpe`."""
+        return self._related.get(default_category, (OTHER,))
 
     @cached_property
-    def _kin(self) -> dict[str | None, tuple[str, ...]]:
-        kin: dict[str | None, tuple[str, ...]] = {}
+    def _related(self) -> dict[str | None, tuple[str, ...]]:
+        related: dict[str | None, tuple[str, ...]] = {}
         for hypernym, category in self.by_hypernym.items():
             usual = default_rules().category(hypernym)
-            kin[usual] = tuple(sorted({*kin.get(usual, ()), category}))
-        return kin
+            related[usual] = tuple(sorted({*related.get(usual, ()), category}))
+        return related
 
 
 def _is_head(compound: str, at: int) -> bool:

@@ -1,5 +1,7 @@
 import json
+from pathlib import Path
 
+import msgspec
 import pytest
 
 import hatsumimi
@@ -8,6 +10,7 @@ from hatsumimi.categories import Category, default_categories
 from hatsumimi.tagging.folder import BUNDLED, Manifest, ModelFolder, write_model
 from hatsumimi.tagging.verdict import Calibration
 
+FORMAT_1 = Path(__file__).parent / "format-1"
 MANIFEST = Manifest(categories=list(default_categories()), sources=["a test"])
 
 
@@ -55,5 +58,19 @@ def test_writing_keeps_users_files_and_spares_other_folders(folder, tmp_path):
         write_model(tmp_path, MANIFEST, {})
 
 
-def test_the_bundled_model_is_under_40_mb():
-    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) < 40_000_000
+def test_the_bundled_model_is_under_60_mb():
+    assert sum(file.stat().st_size for file in BUNDLED.rglob("*")) < 60_000_000
+
+
+def test_an_unknown_implementation_is_refused(folder):
+    manifest = json.loads((folder / "model.json").read_bytes()) | {"implementations": {"classifier": "os:system"}}
+    (folder / "model.json").write_text(json.dumps(manifest))
+    with pytest.raises(HatsumimiError, match="unknown classifier 'os:system'; upgrade, or name one of: experts"):
+        hatsumimi.load(folder)
+
+
+def test_a_folder_of_format_1_keeps_its_answers():
+    """Version 0.1.0 trained it, with `--method paper` on `examples/wiki.jsonl`, and gave these answers."""
+    model = hatsumimi.load(FORMAT_1)
+    for row in map(json.loads, (FORMAT_1 / "answers.jsonl").read_text("utf-8").splitlines()):
+        assert msgspec.to_builtins(list(model.tag(row["text"]))) == row["mentions"]

@@ -1,11 +1,13 @@
 from itertools import product
 
 import numpy as np
+import pytest
 
-from hatsumimi.tagging.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE, TYPE_COUNT
-from hatsumimi.tagging.layers import Dense
-from hatsumimi.tagging.span_finder import LEAST_PROBABILITY, SpanNetwork, find_candidates
-from hatsumimi.tagging.token_features import SLOTS
+from hatsumimi.tagging.fast.engine.layers import Dense
+from hatsumimi.tagging.fast.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE
+from hatsumimi.tagging.fast.span_finder import SpanNetwork, find_candidates
+from hatsumimi.tagging.fast.token_features import SLOTS
+from hatsumimi.tagging.protocols import LEAST_PROBABILITY, TYPE_COUNT
 from hatsumimi.text.morphemes import analyse
 
 
@@ -14,11 +16,11 @@ def sigmoid(x):
 
 
 def lstm(gates, recurrent):
-    memory, cell, outputs = np.zeros(32), np.zeros(32), []
+    memory, cell, outputs = np.zeros(len(recurrent)), np.zeros(len(recurrent)), []
     for row in gates:
-        admit, keep, news, show = np.split(row + memory @ recurrent, 4)
-        cell = sigmoid(keep) * cell + sigmoid(admit) * np.tanh(news)
-        outputs.append(memory := sigmoid(show) * np.tanh(cell))
+        input_gate, forget_gate, candidate, output_gate = np.split(row + memory @ recurrent, 4)
+        cell = sigmoid(forget_gate) * cell + sigmoid(input_gate) * np.tanh(candidate)
+        outputs.append(memory := sigmoid(output_gate) * np.tanh(cell))
     return np.array(outputs)
 
 
@@ -34,12 +36,13 @@ def readings(start, length):
             yield [place + kind for place in places] + labels, [(start, stop, kind), *spans]
 
 
-def test_the_kernels_agree_with_plain_numpy_and_enumeration():
+@pytest.mark.parametrize("units", [32, 96])
+def test_the_kernels_agree_with_plain_numpy_and_enumeration(units):
     rng = np.random.default_rng(0)
-    shapes = [(192, 64), (64, 256), (128, 64), (64, LABELS)]
+    shapes = [(192, 64), (64, 8 * units), (64 + 2 * units, 64), (64, LABELS)]
     layers = [(rng.normal(0, 1.5 / np.sqrt(shape[0]), shape), rng.normal(0, 0.1, shape[1])) for shape in shapes]
     embeddings = rng.integers(-127, 128, (50, 64), dtype=np.int8)
-    recurrent = rng.normal(0, 0.2, (2, 32, 128)).astype(np.float32)
+    recurrent = rng.normal(0, units**-0.5, (2, units, 4 * units)).astype(np.float32)
     convolution, gates, hidden, output = (Dense.pack(*layer) for layer in layers)
     packed = Dense.pack(np.hstack(recurrent), gates.bias).weights
     morphemes = analyse(["猫が庭にいる"])

@@ -4,7 +4,7 @@ import pytest
 
 from hatsumimi.categories import Categories, Category
 from hatsumimi.rules import Rules
-from hatsumimi.tagging.dictionary import Dictionary, Source
+from hatsumimi.tagging.dictionary import Dictionary, SenseSource
 from hatsumimi.training.corpus import count_within_bounds
 from hatsumimi.training.patterns import find_pairs
 from hatsumimi.training.word_graph import WordGraph
@@ -33,7 +33,7 @@ def test_the_four_patterns(text, pairs):
 def graph():
     pairs = Counter({("甲", "大手"): 3, ("虎", "大手"): 1, ("新", "大手"): 1, ("乙", "会社"): 1})
     pairs |= Counter({("乙", "老舗"): 2, ("遠", "老舗"): 1})
-    seeds = Dictionary.build([("甲", 0, Source.WIKIPEDIA), ("虎", 1, Source.WIKIPEDIA)], len(CATEGORIES))
+    seeds = Dictionary.build([("甲", 0, SenseSource.WIKIPEDIA), ("虎", 1, SenseSource.WIKIPEDIA)], len(CATEGORIES))
     return WordGraph(pairs, seeds, Rules({"会社": "firm"}), CATEGORIES)
 
 

@@ -21,7 +21,7 @@ def test_the_protocol_keeps_ambiguous_words_out_and_sweeps(run, dump, tmp_path):
     assert "144 examples from links" in messages
     assert {point["dictionary"] for point in points} == {"threshold", "propagation"}
     assert points[0] == {"dictionary": "threshold", "threshold": 0, "macro": 1, "without_other": 1}
-    assert len(ElementTree.parse(tmp_path / "sweep.svg").findall("{*}polyline")) == 4
+    assert len(ElementTree.parse(tmp_path / "sweep.svg").findall(".//{*}g[@class='plot overlay']/{*}g")) == 4
 
 
 def test_too_few_links_are_explained(run, dump):
@@ -61,4 +61,4 @@ def test_a_bad_gold_row_is_named(run, tmp_path, row, message):
 
 def test_a_chart_takes_flat_lines_and_keeps_labels_as_text():
     chart = ElementTree.fromstring(line_chart({"<a&b>": [(1, 0.5)]}, title="t", x_label="x", y_label="y"))
-    assert "<a&b>" in [text.text for text in chart.findall("{*}text")]
+    assert "<a&b>" in [text.text for text in chart.findall(".//{*}text")]

@@ -2,12 +2,15 @@ import numpy as np
 import pytest
 
 from hatsumimi.categories import Categories, Category
-from hatsumimi.tagging.verbs import NO_VERB, base_form, bundled_weights, governing_verbs
+from hatsumimi.papers.muramoto2011.training import train_perceptrons
+from hatsumimi.papers.muramoto2011.verbs import NO_VERB, VerbChooser, base_form, governing_verbs
+from hatsumimi.tagging.examples import Example
+from hatsumimi.tagging.folder import ModelFolder
+from hatsumimi.tagging.protocols import Queries, Tokens
 from hatsumimi.text.morphemes import analyse
 from hatsumimi.text.spans import locate
-from hatsumimi.training.examples import Example
-from hatsumimi.training.perceptrons import train_perceptrons
 
+VERBS = ModelFolder().part("verbs", VerbChooser)
 CATEGORIES = Categories(map(Category, ["firm", "animal", "unseen", "other"]))
 
 
@@ -27,7 +30,7 @@ def span_of(text, name="ライオン"):
 )
 def test_the_governing_verb(text, verb):
     morphemes, span = span_of(text)
-    [token] = governing_verbs(morphemes, span.stop, bundled_weights())
+    [token] = governing_verbs(morphemes, span.stop, VERBS.weights)
     assert (None if token == NO_VERB else base_form(morphemes, token)) == verb
 
 
@@ -35,11 +38,13 @@ def trained(stop_words=()):
     examples = [Example("某社が洗剤を発売した。", 0, 2, ("firm",))] * 200
     examples += [Example("珍獣が草原で吠えた。", 0, 2, ("animal",))] * 10
     examples += [Example("珍獣が稀語で吠えた。", 0, 2, ("animal",))] * 4
-    return train_perceptrons(examples, CATEGORIES, stop_words)
+    return train_perceptrons(examples, CATEGORIES, stop_words, VERBS)
 
 
 def choice(classifier, text, senses=(0, 0, 0, 0)):
-    [belief] = classifier.probabilities(*span_of(text), np.array([senses], np.uint8), None)
+    morphemes, span = span_of(text)
+    queries = Queries(span, span.keys(morphemes), np.array([senses], np.uint8))
+    [belief] = classifier.probabilities(Tokens(morphemes, None, None), queries)
     assert belief.sum() == pytest.approx(1)
     return CATEGORIES.keys[belief.argmax()]
 

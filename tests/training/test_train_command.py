@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -66,10 +67,24 @@ def test_a_folder_of_other_things_is_refused_before_any_reading(run, dump, tmp_p
     assert messages.splitlines() == [f"hatsumimi: {tmp_path}: exists and is not a model; choose a new or empty folder"]
 
 
-def test_training_over_a_base_model_replaces_its_classifier(run, dump, tmp_path):
+def test_the_default_method_takes_the_place_of_the_papers(run, dump, tmp_path):
     run("train", "--wikipedia", dump, "--method", "paper", "-o", tmp_path)
+    assert json.loads((tmp_path / "model.json").read_bytes())["implementations"]["classifier"] == "perceptrons"
     run("train", "--wikipedia", dump, "--model", tmp_path, "-o", tmp_path)
-    assert json.loads((tmp_path / "model.json").read_bytes())["parts"] == ["classifier", "dictionary"]
+    assert json.loads((tmp_path / "model.json").read_bytes())["implementations"]["classifier"] == "experts"
+    assert not (tmp_path / "perceptrons.npz").exists()
+
+
+def test_training_keeps_what_the_bundled_model_and_then_the_given_one_knew(run, dump, tmp_path):
+    (tmp_path / "text.txt").write_text("ノクタスという会社がある。東京都に住む。", "utf-8")
+    run("train", "--text", tmp_path / "text.txt", "-o", tmp_path / "first")
+    run("train", "--wikipedia", dump, "--model", tmp_path / "first", "-o", tmp_path / "second")
+    shutil.rmtree(tmp_path / "first")
+    model = hatsumimi.load(tmp_path / "second")
+    assert model.classify("昨日から風邪で、うどんを食べた。", "うどん").category == "food"
+    for name, source in (("ノクタス", "pattern"), ("ボルガリス", "wikipedia")):
+        assert source in {s.category: s.sources for s in model.explain(name, 0, len(name)).senses}["corporation"]
+    assert model.folder.manifest.sources == ["the bundled model", "text.txt", "wiki.jsonl"]
 
 
 class Counting(InProcess):

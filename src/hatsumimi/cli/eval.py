@@ -56,10 +56,10 @@ def evaluate(
     from hatsumimi.discovery import paper
     from hatsumimi.evaluation import detection
     from hatsumimi.evaluation.ambiguity import ambiguous_examples, sweep, sweep_chart
-    from hatsumimi.evaluation.gold import read_gold
     from hatsumimi.evaluation.scores import accuracy, tagging
     from hatsumimi.sources import ReadOptions, read_names
     from hatsumimi.tagging.folder import ModelFolder
+    from hatsumimi.training.gold import read_gold
 
     if plot and (plot.suffix.lower() != ".svg" or not plot.parent.is_dir()):
         raise HatsumimiError(f"{plot}: cannot draw there; name an .svg file in a folder that exists")

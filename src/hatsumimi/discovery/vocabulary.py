@@ -3,7 +3,7 @@
 import numpy as np
 
 from hatsumimi.categories import default_categories
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Source
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseSource
 from hatsumimi.tagging.model import Model
 from hatsumimi.tagging.words import ROWS
 from hatsumimi.text import pos
@@ -27,7 +27,11 @@ class Vocabulary:
         senses = model.lexicon.dictionary.senses
         is_proper = np.array([category.group not in ("term", "none") for category in default_categories()])
         is_written = (senses & WRITTEN_SOURCES).any(axis=1, keepdims=True)
-        usual = senses & np.where(is_written, Source.WRITTEN_USUAL.value, (Source.LIST | Source.WIKIPEDIA).value) > 0
+        usual = (
+            senses
+            & np.where(is_written, SenseSource.WRITTEN_USUAL.value, (SenseSource.LIST | SenseSource.WIKIPEDIA).value)
+            > 0
+        )
         if_name = np.where(is_written.ravel(), NAME, _LISTED) * usual.any(axis=1)
         self._of_profile: Array = np.where(usual[:, ~is_proper].any(axis=1), COMMON, if_name)
 

@@ -1,10 +1,8 @@
 """The protocol of Muramoto et al. 2011, section 5: ambiguous words kept out of training, and the threshold sweep."""
 
 import random
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -12,10 +10,10 @@ from hatsumimi.errors import HatsumimiError
 from hatsumimi.evaluation.plot import line_chart
 from hatsumimi.evaluation.scores import accuracy
 from hatsumimi.tagging.dictionary import Dictionary
-from hatsumimi.tagging.folder import Manifest, write_model
+from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.model import Model
 from hatsumimi.training.corpus import Corpus, count_within_bounds
-from hatsumimi.training.examples import Example
+from hatsumimi.training.draft import Draft
 from hatsumimi.training.links import link_examples
 from hatsumimi.training.pipeline import Training
 from hatsumimi.training.progress import Progress
@@ -63,11 +61,10 @@ def ambiguous_examples(corpus: Corpus, least_links: int, most_words: int, seed: 
 def sweep(corpus: Corpus, gold: Sequence[Example], settings: Settings, progress: Progress) -> Iterator[SweepPoint]:
     """Train once without the gold words, then score with each mapper's dictionary at each threshold."""
     words = sorted({example.name for example in gold})
-    training = Training(corpus, settings, progress, left_out=words)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "model")
-        write_model(folder, Manifest(categories=list(corpus.categories), sources=[]), training.parts())
-        model = Model(folder)
+    draft = Draft()
+    training = Training(draft, corpus, settings, progress, left_out=words)
+    training.train()
+    model = Model(draft)
     for mapper in Mapper:
         senses = training.senses(mapper).only(words)
         for threshold in _THRESHOLDS:

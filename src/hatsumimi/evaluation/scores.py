@@ -7,21 +7,9 @@ from statistics import fmean
 from msgspec import Struct
 
 from hatsumimi.categories import OTHER, Category
-from hatsumimi.evaluation.gold import TaggedText
+from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.model import Model
-from hatsumimi.training.examples import Example
-
-_GROUPS_OF_TYPE = {
-    "person": {"person"},
-    "organisation": {"organisation"},
-    "organization": {"organisation"},
-    "place": {"place", "facility"},
-    "facility": {"facility"},
-    "product": {"product"},
-    "event": {"event"},
-    "artifact": {"product", "event"},
-}
-"""The coarse types of common gold sets."""
+from hatsumimi.training.gold import GROUPS_OF_TYPE, TaggedText
 
 
 class Accuracy(Struct):
@@ -63,11 +51,11 @@ def tagging(model: Model, gold: Sequence[TaggedText]) -> Tagging:
     """Exact spans. A term, such as a food, counts only if the gold marks its category somewhere."""
     marked = {kind for text in gold for kind in text.types.values()}
     is_coarse = bool(marked - set(model.categories.keys))
-    for key in sorted(marked - _GROUPS_OF_TYPE.keys()):
+    for key in sorted(marked - GROUPS_OF_TYPE.keys()):
         model.categories.index(key)
 
     def agrees(category: Category, kind: str) -> bool:
-        return category.key == kind or (is_coarse and category.group in _GROUPS_OF_TYPE.get(kind, ()))
+        return category.key == kind or (is_coarse and category.group in GROUPS_OF_TYPE.get(kind, ()))
 
     count: Counter[str] = Counter()
     for text, mentions in zip(gold, model.tag_many([text.text for text in gold]), strict=True):

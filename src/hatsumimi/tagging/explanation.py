@@ -6,7 +6,7 @@ import numpy as np
 
 from hatsumimi.categories import Categories
 from hatsumimi.records import Sense
-from hatsumimi.tagging.dictionary import Source
+from hatsumimi.tagging.dictionary import SenseSource
 from hatsumimi.text.morphemes import Morphemes, surfaces
 from hatsumimi.text.native import Array
 from hatsumimi.text.spans import Spans
@@ -20,7 +20,7 @@ _UNKNOWN_WORD = 12345
 def ranked_senses(categories: Categories, belief: Array, sources: Array) -> tuple[Sense, ...]:
     """The senses that the dictionary lists, and any other that is plausible."""
     return tuple(
-        Sense(categories.keys[position], round(float(belief[position]), 3), Source(int(sources[position])).words())
+        Sense(categories.keys[position], round(float(belief[position]), 3), SenseSource(int(sources[position])).words())
         for position in np.argsort(-belief, kind="stable")
         if belief[position] >= _LEAST_UNLISTED_SENSE or (sources[position] and belief[position])
     )

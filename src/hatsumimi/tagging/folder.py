@@ -15,15 +15,26 @@ from hatsumimi.categories import Category
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.text.native import Array
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent.parent / "bundled"
 MANIFEST = "model.json"
+_STORED_NAMES = {"combiner": "judge", "affinity": "kinship"}
+"""The fields that have another name in the archives."""
 
 Part = TypeVar("Part", bound=tuple[Any, ...])
 
 
+class Implementations(msgspec.Struct, frozen=True):
+    """Which implementation of each protocol a model has; see `implementations.py`."""
+
+    lexicon: str = "hashed"
+    span_finder: str = "bilstm-crf"
+    classifier: str = "experts"
+
+
 class Manifest(msgspec.Struct, kw_only=True):
     format_version: int = FORMAT_VERSION
+    implementations: Implementations = Implementations()
     categories: list[Category]
     sources: list[str]
     """What the model was trained from."""
@@ -47,9 +58,15 @@ class ModelFolder:
                     f"{path}: a newer hatsumimi wrote this model (format {version}); upgrade to use it"
                 )
             self.manifest = msgspec.json.decode(file.read_bytes(), type=Manifest)
+        if version == 1 and self.has("perceptrons"):
+            self.manifest.implementations = Implementations(classifier="perceptrons")
 
     def has(self, name: str) -> bool:
         return name in self.manifest.parts
+
+    def dictionaries(self) -> list[str]:
+        """Each run of `train` may add a part of this kind."""
+        return [name for name in self.manifest.parts if name.startswith("dictionary")]
 
     def part(self, name: str, shape: type[Part]) -> Part:
         """A part as its NamedTuple of arrays, numbers and further NamedTuples."""
@@ -84,7 +101,8 @@ def write_model(path: Path, manifest: Manifest, parts: Mapping[str, tuple[Any, .
         (new / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(listed)) + b"\n")
         if path.exists():
             # Users' own files in the folder are kept.
-            shutil.copytree(path, new, ignore=shutil.ignore_patterns(MANIFEST, "*.npz"), dirs_exist_ok=True)
+            replaced = shutil.ignore_patterns(MANIFEST, *(f"{name}.npz" for name in {*parts, *_parts_in(path)}))
+            shutil.copytree(path, new, ignore=replaced, dirs_exist_ok=True)
             path.rename(old)
         try:
             new.rename(path)
@@ -92,6 +110,13 @@ def write_model(path: Path, manifest: Manifest, parts: Mapping[str, tuple[Any, .
             if old.exists():
                 old.rename(path)
             raise
+
+
+def _parts_in(path: Path) -> list[str]:
+    try:
+        return ModelFolder(path).manifest.parts
+    except HatsumimiError:
+        return []
 
 
 def check_replaceable(path: Path) -> None:
@@ -106,18 +131,20 @@ def write_part(file: Path, part: tuple[Any, ...]) -> None:
 
 def _flatten(part: Any, prefix: str) -> Iterator[tuple[str, Array]]:
     for field, value in part._asdict().items():
+        key = prefix + _STORED_NAMES.get(field, field)
         if isinstance(value, tuple):
-            yield from _flatten(value, f"{prefix}{field}.")
+            yield from _flatten(value, f"{key}.")
         else:
-            yield prefix + field, np.asarray(value, order="C")
+            yield key, np.asarray(value, order="C")
 
 
 def _assemble(shape: type[Part], archive: Mapping[str, Array], prefix: str) -> Part:
     fields = {}
     for field, kind in get_type_hints(shape).items():
+        key = prefix + _STORED_NAMES.get(field, field)
         if hasattr(kind, "_fields"):
-            fields[field] = _assemble(kind, archive, f"{prefix}{field}.")
+            fields[field] = _assemble(kind, archive, f"{key}.")
         else:
-            array = archive[prefix + field]
+            array = archive[key]
             fields[field] = array if array.ndim else array.item()
     return shape(**fields)

@@ -12,21 +12,18 @@ from hatsumimi.categories import OTHER, Categories, default_categories
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.notebook import Mentions, MentionsByText
 from hatsumimi.records import Explanation, Mention
-from hatsumimi.tagging.classifier import Classifier
-from hatsumimi.tagging.dictionary import Dictionary, Source, look_up_all
+from hatsumimi.tagging.dictionary import Dictionary, SenseSource, look_up_all
 from hatsumimi.tagging.explanation import clues, ranked_senses
+from hatsumimi.tagging.fast import adapter
 from hatsumimi.tagging.folder import BUNDLED, ModelFolder
-from hatsumimi.tagging.lattice import TYPES
-from hatsumimi.tagging.lexicon import Lexicon
+from hatsumimi.tagging.implementations import load_implementation
 from hatsumimi.tagging.name_search import NameSearch
-from hatsumimi.tagging.perceptrons import Perceptrons
+from hatsumimi.tagging.protocols import TYPES, Lexicon, Queries, SenseClassifier, SpanCandidates, SpanFinder, Tokens
 from hatsumimi.tagging.selection import select, unhide
-from hatsumimi.tagging.span_finder import Candidates, SpanNetwork, find_candidates
-from hatsumimi.tagging.token_features import token_features
 from hatsumimi.tagging.verdict import ANY_TYPE, Calibration, decide
 from hatsumimi.tagging.words import Words
+from hatsumimi.text.arrays import Bools1d, Doubles1d, Doubles2d, Floats2d, Ints1d, Strings1d
 from hatsumimi.text.batching import batches
-from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.native import Array
@@ -41,57 +38,72 @@ class Reading(NamedTuple):
     """All that the model makes of a batch, as arrays."""
 
     morphemes: Morphemes
-    candidates: Candidates
+    candidates: SpanCandidates
     spans: Spans
     """The best candidates, with no overlap. The arrays below have a row for each."""
-    types: Array
-    probabilities: Array
-    """The classifier's own belief, one column a category."""
-    category: Array
-    score: Array
-    cues: Array
-    is_mention: Array
+    types: Floats2d
+    """(span, type): the span finder's belief."""
+    probabilities: Floats2d
+    """(span, category): the classifier's own belief."""
+    category: Ints1d
+    score: Doubles1d
+    cues: Doubles2d
+    """(span, cue): what the score rests on; see `verdict`."""
+    is_mention: Bools1d
     """Whether `tag` reports the span."""
+
+
+class TaughtNames(NamedTuple):
+    names: Strings1d
+    """They are searched for, as a knowledge base's are."""
 
 
 class Model:
     """Finds and types names. Safe to share between threads."""
 
-    def __init__(self, folder: Path = BUNDLED) -> None:
-        self.folder = ModelFolder(folder)
+    def __init__(self, folder: Path | ModelFolder = BUNDLED) -> None:
+        self.folder = folder if isinstance(folder, ModelFolder) else ModelFolder(folder)
         self.categories = Categories(self.folder.manifest.categories)
         self.words = self.folder.part("words", Words)
-        self.lexicon = self.folder.part("lexicon", Lexicon)
-        is_paper = self.folder.has("perceptrons")
-        self.classifier: Classifier | Perceptrons = (
-            self.folder.part("perceptrons", Perceptrons) if is_paper else self.folder.part("classifier", Classifier)
-        )
+        self.lexicon: Lexicon = load_implementation(self.folder, "lexicon")
+        self.span_finder: SpanFinder = load_implementation(self.folder, "span_finder")
+        self.classifier: SenseClassifier = load_implementation(self.folder, "classifier")
         self.calibration = self.folder.part("calibration", Calibration)
-        self._network = self.folder.part("spans", SpanNetwork)
-        self._known_names: NameSearch | None = None
+        # The lexicon's senses are of the default categories, and the 2011 paper has only what its patterns find.
+        has_defaults = self.categories.keys[: len(default_categories())] == default_categories().keys
+        uses_lexicon = has_defaults and self.folder.manifest.implementations.classifier != "perceptrons"
+        if self.folder.has(adapter.PART):
+            layer = self.folder.part(adapter.PART, adapter.Adapter)
+            self.classifier = adapter.AdaptedClassifier(self.classifier, layer, self.lexicon.dictionary)
+        self.taught_names: list[str] = (
+            self.folder.part("names", TaughtNames).names.tolist() if self.folder.has("names") else []
+        )
+        self._known_names = NameSearch.build(self.taught_names) if self.taught_names else None
 
-        has_default_categories = self.categories.keys == default_categories().keys
-        trained = [self.folder.part("dictionary", Dictionary)] if self.folder.has("dictionary") else []
-        uses_lexicon = has_default_categories and not is_paper
-        self._own_dictionaries = [self.lexicon.dictionary, *trained] if uses_lexicon else trained
+        trained = [self.folder.part(name, Dictionary) for name in self.folder.dictionaries()]
+        own = [self.lexicon.dictionary, *trained] if uses_lexicon else trained
+        self._own_dictionaries = [dictionary.widened(len(self.categories)) for dictionary in own]
         self.dictionaries = self._own_dictionaries or [Dictionary.build([], len(self.categories))]
         widths = {self.classifier.width, *(dictionary.senses.shape[1] for dictionary in self.dictionaries)}
         if widths != {len(self.categories)} or OTHER not in self.categories:
-            raise HatsumimiError(f"{folder}: the categories in model.json are not those of the weights; train it again")
+            raise HatsumimiError(
+                f"{self.folder.path}: the categories in model.json are not those of the weights; train it again"
+            )
         self._other = self.categories.index(OTHER)
         groups = [category.group if category.key != OTHER else "term" for category in self.categories]
-        self._type_of_category = np.array([TYPES.index(g) if has_default_categories else ANY_TYPE for g in groups])
+        self._type_of_category = np.array([TYPES.index(g) if has_defaults and g in TYPES else ANY_TYPE for g in groups])
 
     def with_names(self, names: Mapping[str, Sequence[str]]) -> Self:
         """A model that also knows these names and their categories, in place of any given before."""
         entries = [
-            (name, self.categories.index(category), Source.KNOWLEDGE_BASE.value)
+            (name, self.categories.index(category), SenseSource.KNOWLEDGE_BASE.value)
             for name, categories in names.items()
             for category in ([categories] if isinstance(categories, str) else categories)
         ]
         model = copy.copy(self)
         model.dictionaries = [*self._own_dictionaries, Dictionary.build(entries, len(self.categories))]
-        model._known_names = NameSearch.build([name for name, _, _ in entries]) if entries else None
+        searched = [*self.taught_names, *(name for name, _, _ in entries)]
+        model._known_names = NameSearch.build(searched) if searched else None
         return model
 
     def with_stored_names(self, names: Mapping[str, Sequence[str]]) -> Self:
@@ -165,35 +177,34 @@ class Model:
                 self._add_mentions(found, [rows[hit] for hit in hits], offset, batch, morphemes, spans, category, score)
         return found
 
-    def is_ordinary(self, names: Sequence[str]) -> Array:
+    def is_ordinary(self, names: Sequence[str]) -> Bools1d:
         """Whether each string is also a common word or phrase."""
         return np.asarray(self._ordinary.get(name_keys(names)) > 0)
 
     def read(self, texts: Sequence[str]) -> Reading:
         """The arrays behind `tag_many`, for one batch of `text.batching.batches`."""
-        morphemes, lexicon = analyse(texts), self.lexicon
-        token_words, matches = self.words.table.get(morphemes.key), lexicon.gazetteer.matches(morphemes)
-        features = token_features(
-            morphemes, token_words, matches, lexicon.kind_of_profile, lexicon.first_typed_kind, characters().script
-        )
-        candidates = find_candidates(self._network, morphemes, features)
-        given = self._known_names.spans(morphemes) if self._known_names else _NO_SPANS
-        reading = self._choose(morphemes, token_words, candidates, given)
+        tokens = Tokens.of(analyse(texts), self.words)
+        candidates = self.span_finder.candidates(tokens, self.lexicon)
+        given = self._known_names.spans(tokens.morphemes) if self._known_names else _NO_SPANS
+        reading = self._choose(tokens, candidates, given)
         if len(given.text) and (fewer := unhide(candidates, given, reading.spans, reading.is_mention)):
-            return self._choose(morphemes, token_words, fewer, given)._replace(candidates=candidates)
+            return self._choose(tokens, fewer, given)._replace(candidates=candidates)
         return reading
 
-    def _choose(self, morphemes: Morphemes, token_words: Array, candidates: Candidates, given: Spans) -> Reading:
-        spans, types, leader = select(morphemes, token_words, candidates, given)
-        senses = look_up_all(self.dictionaries, spans.keys(morphemes))
-        probabilities = self.classifier.probabilities(morphemes, spans, senses, self.words)
-        verdict = decide(self.calibration, probabilities, senses, types, leader, self._type_of_category, self._other)
-        return Reading(morphemes, candidates, spans, types, probabilities, *verdict)
+    def _choose(self, tokens: Tokens, candidates: SpanCandidates, given: Spans) -> Reading:
+        spans, types, leader = select(tokens.morphemes, tokens.word_ids, candidates, given)
+        queries = self.queries(tokens.morphemes, spans)
+        belief = self.classifier.probabilities(tokens, queries)
+        verdict = decide(self.calibration, belief, queries.senses, types, leader, self._type_of_category, self._other)
+        return Reading(tokens.morphemes, candidates, spans, types, belief, *verdict)
 
-    def probabilities(self, morphemes: Morphemes, spans: Spans) -> Array:
-        """The classifier's belief, one row a span and one column a category."""
-        senses = look_up_all(self.dictionaries, spans.keys(morphemes))
-        return self.classifier.probabilities(morphemes, spans, senses, self.words)
+    def queries(self, morphemes: Morphemes, spans: Spans) -> Queries:
+        keys = spans.keys(morphemes)
+        return Queries(spans, keys, look_up_all(self.dictionaries, keys))
+
+    def probabilities(self, morphemes: Morphemes, spans: Spans) -> Floats2d:
+        """(span, category): the classifier's belief."""
+        return self.classifier.probabilities(Tokens.of(morphemes, self.words), self.queries(morphemes, spans))
 
     def _belief(self, morphemes: Morphemes, spans: Spans) -> Array:
         """For spans that a user gives. One that holds only spaces or part of a URL is `other`."""

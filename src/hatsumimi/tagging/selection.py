@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.tagging.lattice import TERM, TYPE_COUNT
-from hatsumimi.tagging.span_finder import Candidates
+from hatsumimi.tagging.protocols import TERM, TYPE_COUNT, SpanCandidates
 from hatsumimi.tagging.words import ROWS
+from hatsumimi.text.arrays import Bools1d, Doubles1d, Floats2d, Ints1d, Ints2d
 from hatsumimi.text.keys import combine
 from hatsumimi.text.morphemes import AFTER_NEWLINE, Morphemes
-from hatsumimi.text.native import Array, helper, int64, kernel, subroutine
+from hatsumimi.text.native import helper, int64, kernel, subroutine
 from hatsumimi.text.spans import Spans
 
 _LEAST_SELECTED = 0.2
@@ -22,18 +22,18 @@ _FIRST, _STOP, _START, _END, _CANDIDATE, _LEADER = range(6)
 class Selection(NamedTuple):
     spans: Spans
     """In order, with no overlap."""
-    types: Array
-    """As in `Candidates`, but all ones for a span that was given."""
-    leader: Array
+    types: Floats2d
+    """As in `SpanCandidates`, but all ones for a span that was given."""
+    leader: Ints1d
     """The first span of the same distinctive name in the same text, or the span itself."""
 
 
-def select(morphemes: Morphemes, token_words: Array, candidates: Candidates, given: Spans) -> Selection:
+def select(morphemes: Morphemes, word_ids: Ints1d, candidates: SpanCandidates, given: Spans) -> Selection:
     """The likeliest candidates, their repeats within a text, and the `given` spans."""
-    return Selection(*_select(morphemes, token_words, candidates, given))
+    return Selection(*_select(morphemes, word_ids, candidates, given))
 
 
-def unhide(candidates: Candidates, given: Spans, chosen: Spans, is_mention: Array) -> Candidates | None:
+def unhide(candidates: SpanCandidates, given: Spans, chosen: Spans, is_mention: Bools1d) -> SpanCandidates | None:
     """The candidates less those that hid a given span and were no mention, or hid two; None if none did."""
     holder = np.searchsorted(chosen.stop, given.first, side="right").clip(max=len(chosen.stop) - 1)
     is_longer = chosen.end[holder] - chosen.start[holder] > given.end - given.start
@@ -43,11 +43,11 @@ def unhide(candidates: Candidates, given: Spans, chosen: Spans, is_mention: Arra
         return None
     first, stop = given.first[is_lost], given.stop[is_lost]
     is_clear = np.searchsorted(stop, candidates.first, side="right") == np.searchsorted(first, candidates.stop)
-    return Candidates(*(column[is_clear] for column in candidates))
+    return SpanCandidates(*(column[is_clear] for column in candidates))
 
 
 @helper
-def _total(types: Array, candidate: int, kinds: int) -> float:
+def _total(types: Floats2d, candidate: int, kinds: int) -> float:
     total = 0.0
     for kind in range(kinds):
         total += types[candidate, kind]
@@ -55,7 +55,7 @@ def _total(types: Array, candidate: int, kinds: int) -> float:
 
 
 @subroutine
-def _claim(table: Array, sureness: Array, owner: Array, row: int) -> bool:
+def _claim(table: Ints2d, sureness: Doubles1d, owner: Ints1d, row: int) -> bool:
     """Give a row its tokens, unless a sure span holds some of them and reaches further."""
     first, stop = table[row, _FIRST], table[row, _STOP]
     for token in range(first, stop):
@@ -72,7 +72,7 @@ def _claim(table: Array, sureness: Array, owner: Array, row: int) -> bool:
 
 
 @helper
-def _fill(table: Array, row: int, tokens: Morphemes, first: int, stop: int, candidate: int, leader: int) -> None:
+def _fill(table: Ints2d, row: int, tokens: Morphemes, first: int, stop: int, candidate: int, leader: int) -> None:
     table[row, _FIRST], table[row, _STOP] = first, stop
     table[row, _START], table[row, _END] = tokens.start[first], tokens.end[stop - 1]
     table[row, _CANDIDATE], table[row, _LEADER] = candidate, leader
@@ -91,13 +91,13 @@ def _repeats(tokens: Morphemes, first: int, length: int, token: int, high: int) 
 @subroutine
 def _add_repeats(
     tokens: Morphemes,
-    token_words: Array,
-    types: Array,
-    table: Array,
-    sureness: Array,
-    owner: Array,
+    word_ids: Ints1d,
+    types: Floats2d,
+    table: Ints2d,
+    sureness: Doubles1d,
+    owner: Ints1d,
     rows: int,
-    by_first_word: Array,
+    by_first_word: Ints1d,
 ) -> int:
     """A name that is sure at one place is the same name wherever its text repeats it, unless it is a common word."""
     for text in range(len(tokens.first_token) - 1):
@@ -109,7 +109,7 @@ def _add_repeats(
             row = owner[token]
             if row == _FREE or table[row, _FIRST] != token or _total(types, table[row, _CANDIDATE], TERM) < _SURE:
                 continue
-            is_frequent_word = table[row, _STOP] == token + 1 and 0 < token_words[token] < ROWS
+            is_frequent_word = table[row, _STOP] == token + 1 and 0 < word_ids[token] < ROWS
             if is_frequent_word or table[row, _END] - table[row, _START] < 3:
                 continue
             slot = int64(combine(tokens.key[token], 0) % size)
@@ -128,7 +128,9 @@ def _add_repeats(
 
 
 @kernel
-def _select(tokens: Morphemes, token_words: Array, candidates: Candidates, given: Spans) -> tuple[Spans, Array, Array]:
+def _select(
+    tokens: Morphemes, word_ids: Ints1d, candidates: SpanCandidates, given: Spans
+) -> tuple[Spans, Floats2d, Ints1d]:
     total = len(tokens.key)
     table = np.empty((2 * total + len(given.text) + 1, 6), np.int32)
     sureness, best = np.empty(len(table), np.float64), np.zeros(total, np.float64)
@@ -149,7 +151,7 @@ def _select(tokens: Morphemes, token_words: Array, candidates: Candidates, given
         if wins:
             _fill(table, rows, tokens, first, stop, candidate, rows)
             rows += _claim(table, sureness, owner, rows)
-    rows = _add_repeats(tokens, token_words, candidates.types, table, sureness, owner, rows, by_first_word)
+    rows = _add_repeats(tokens, word_ids, candidates.types, table, sureness, owner, rows, by_first_word)
     for span in range(len(given.text)):
         _fill(table, rows, tokens, given.first[span], given.stop[span], _FREE, rows)
         table[rows, _START], table[rows, _END], sureness[rows] = given.start[span], given.end[span], 1.0

@@ -5,16 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Source
-from hatsumimi.tagging.lattice import TERM, TYPE_COUNT
-from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseSource
+from hatsumimi.tagging.protocols import TERM, TYPE_COUNT
+from hatsumimi.text.arrays import Bools1d, Bytes2d, Doubles1d, Doubles2d, Floats2d, Ints1d, Longs1d
+from hatsumimi.text.native import helper, kernel
 
 ANY_TYPE = TYPE_COUNT
 """For a category that the span finder knows nothing of."""
 CUES = 5
+SPAN_ODDS, TYPE_ODDS, CATEGORY_ODDS, LOG_BELIEF, IS_LISTED = range(CUES)
+"""What a score rests on: the log-odds of the span, its type and its category, that belief's log, and a listing."""
+NAME_ROW, TERM_ROW = range(2)
 _FLOOR = 1e-3
 _LEAST_SCORE = 0.25
-_USUAL = Source.WRITTEN_USUAL.value
+_USUAL = SenseSource.WRITTEN_USUAL.value
 
 
 class Calibration(NamedTuple):
@@ -24,7 +28,7 @@ class Calibration(NamedTuple):
     """The same for a common noun or a word with written senses, of which the classifier knows more."""
     usual_gain: float
     """The classifier gives a word's senses nearly equal chances; in running text the usual one is far ahead."""
-    weights: Array
+    weights: Doubles2d
     """A logistic regression from the cues to being right: one row for names and one for terms, the bias last."""
     threshold: float
     """The least belief, for a mention, in its span and in its kind of thing; the exact category may be in doubt."""
@@ -39,13 +43,13 @@ def _logit(probability: float) -> float:
 @kernel
 def decide(
     calibration: Calibration,
-    probabilities: Array,
-    senses: Array,
-    types: Array,
-    leader: Array,
-    type_of_category: Array,
+    probabilities: Floats2d,
+    senses: Bytes2d,
+    types: Floats2d,
+    leader: Ints1d,
+    type_of_category: Longs1d,
     other: int,
-) -> tuple[Array, Array, Array, Array]:
+) -> tuple[Ints1d, Doubles1d, Doubles2d, Bools1d]:
     """Each span's category, score, cues, and whether it is a mention. The uses of one name pool their beliefs."""
     count, classes = probabilities.shape
     pooled = np.zeros((count, classes), np.float32)
@@ -55,7 +59,7 @@ def decide(
         is_span, written = 0.0, 0
         for kind in range(TYPE_COUNT):
             is_span += types[span, kind]
-        cues[span, 0] = is_span = min(is_span, 1.0)
+        cues[span, SPAN_ODDS] = is_span = min(is_span, 1.0)
         for category in range(classes):
             written |= senses[span, category] & WRITTEN_SOURCES
         is_word = written or types[span, TERM] > is_span / 2
@@ -72,16 +76,17 @@ def decide(
         for category in range(classes):
             total += belief[category]
             best = category if belief[category] > belief[best] else best
-        kind, share, is_span = type_of_category[best], belief[best] / total, cues[span, 0]
+        kind, share, is_span = type_of_category[best], belief[best] / total, cues[span, SPAN_ODDS]
         for category in range(classes):
             of_kind += belief[category] if type_of_category[category] == kind and category != other else 0.0
         is_typed = is_span if kind == ANY_TYPE else types[span, kind]
         # A common noun such as 自動車 has a category, but is no name.
         is_common = kind < TERM and senses[span, best] & _USUAL and is_typed < types[span, TERM]
         is_named = is_typed if is_common else is_span
-        cues[span, 0], cues[span, 1], cues[span, 2] = _logit(is_span), _logit(is_typed), _logit(share)
-        cues[span, 3], cues[span, 4] = math.log(share + _FLOOR), senses[span, best] != 0
-        row = 1 if kind == TERM else 0
+        cues[span, SPAN_ODDS], cues[span, TYPE_ODDS] = _logit(is_span), _logit(is_typed)
+        cues[span, CATEGORY_ODDS] = _logit(share)
+        cues[span, LOG_BELIEF], cues[span, IS_LISTED] = math.log(share + _FLOOR), senses[span, best] != 0
+        row = TERM_ROW if kind == TERM else NAME_ROW
         odds = calibration.weights[row, CUES]
         for cue in range(CUES):
             odds += calibration.weights[row, cue] * cues[span, cue]

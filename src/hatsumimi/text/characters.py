@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hatsumimi.text import pos
+from hatsumimi.text.arrays import Bytes1d, Chars1d, Longs1d
 from hatsumimi.text.fold import IGNORED
-from hatsumimi.text.native import Array
 
 SYMBOL, SPACE, KANJI, HIRAGANA, KATAKANA, UPPER, LOWER, DIGIT, FOREIGN = range(9)
 
@@ -30,17 +30,17 @@ _SPACING_VOICE_MARKS = {0x309B: 0x3099, 0x309C: 0x309A}
 
 
 class Characters(NamedTuple):
-    script: Array
-    normal: Array
+    script: Bytes1d
+    normal: Chars1d
     """NFKC, with control characters and lone surrogates as spaces, since MeCab cannot take them."""
-    expansions: Array
+    expansions: Chars1d
     """Zero-terminated normal forms of several characters."""
-    pairs: Array
+    pairs: Longs1d
     """Sorted `base << 32 | mark` for the marks that join the letter before them."""
-    composed: Array
-    folded: Array
+    composed: Longs1d
+    folded: Chars1d
     """Lower case, or `DROPPED`; see `fold`."""
-    symbol_pos: Array
+    symbol_pos: Bytes1d
     """A symbol's part of speech. IPADIC knows only the full-width forms of ASCII ones, and takes these for nouns."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hatsumimi.text.arrays import Chars1d, Keys1d
 from hatsumimi.text.characters import DROPPED, TABLE_SIZE, characters
 from hatsumimi.text.native import Array, helper, kernel
 from hatsumimi.text.normalise import NEWLINE, normalise
@@ -21,7 +22,7 @@ def combine(key: np.uint64, value: int | np.uint64) -> np.uint64:
 
 
 @helper
-def extend_key(key: np.uint64, chars: Array, start: int, end: int, folded: Array) -> np.uint64:
+def extend_key(key: np.uint64, chars: Chars1d, start: int, end: int, folded: Chars1d) -> np.uint64:
     """The key of the string that `key` stands for, followed by `chars[start:end]`."""
     for at in range(start, end):
         code = chars[at]
@@ -33,19 +34,19 @@ def extend_key(key: np.uint64, chars: Array, start: int, end: int, folded: Array
 
 
 @kernel
-def span_keys(chars: Array, starts: Array, ends: Array, folded: Array) -> Array:
+def span_keys(chars: Chars1d, starts: Array, ends: Array, folded: Chars1d) -> Keys1d:
     keys = np.empty(len(starts), np.uint64)
     for span in range(len(starts)):
         keys[span] = extend_key(EMPTY_KEY, chars, starts[span], ends[span], folded)
     return keys
 
 
-def name_keys(names: Sequence[str]) -> Array:
+def name_keys(names: Sequence[str]) -> Keys1d:
     chars, _, first_char = normalise(names)
     return span_keys(chars, first_char[:-1], first_char[1:], characters().folded)
 
 
-def line_keys(text: str) -> Array:
+def line_keys(text: str) -> Keys1d:
     """The key of each line, without making a string of each."""
     chars = normalise([text]).chars
     ends = np.flatnonzero(chars == NEWLINE).astype(np.int32)

@@ -1,17 +1,16 @@
 """MeCab with IPADIC, a batch at a time, into flat arrays."""
 
 import re
-import threading
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import fugashi
-import ipadic
 import numpy as np
 
+from hatsumimi.text.arrays import Bytes1d, Chars1d, Ints1d
 from hatsumimi.text.characters import SPACE, SYMBOL, TABLE_SIZE, Characters, characters
 from hatsumimi.text.keys import EMPTY_KEY, extend_key
+from hatsumimi.text.mecab import tagger
 from hatsumimi.text.native import Array, helper, kernel
 from hatsumimi.text.normalise import NEWLINE, decode, normalise
 
@@ -21,7 +20,7 @@ JOINED, AFTER_SPACE, AFTER_SENTENCE, AFTER_NEWLINE = range(4)
 # MeCab is quadratic on a long run of one script, so it gets pieces: whole sentences where there are any.
 _PIECE_SOFT_LIMIT, _PIECE_HARD_LIMIT = 192, 512
 # MeCab prints several times faster than Python can walk its nodes.
-_FORMAT = ' -F"%pL %h " -U"%pL %h " -E";"'
+_FORMAT = '-F"%pL %h " -U"%pL %h " -E";"'
 _NEVER_A_NAME = re.compile(
     r"https?://(?:_\(|[!-'*-~]|\)(?=[!-~]))+|pic\.twitter\.com/[!-~]+"
     r"|www\.(?<!wwww\.)[A-Za-z0-9-]{1,63}\.[A-Za-z0-9][!-~]*"  # but not laughter: www...
@@ -33,7 +32,6 @@ _NEVER_A_NAME = re.compile(
 _MAILBOX = re.compile(r"[A-Za-z0-9_.+-]*\Z")
 _LONGEST_MAILBOX = 64
 _FULL_STOP, _COMMA, _SPACE, _PIECE_END, _ZERO = map(ord, "。、 ;0")
-_threads = threading.local()
 
 
 class Morphemes(NamedTuple):
@@ -57,7 +55,7 @@ def analyse(texts: Sequence[str]) -> Morphemes:
     chars, origin, first_char = normalise(texts)
     joined = _blank_non_names(chars)
     cuts = _cut_pieces(chars, first_char)
-    parse = _tagger().parse
+    parse = tagger(_FORMAT).parse
     printed = "".join([parse(joined[start:end]) for start, end in pairwise(cuts.tolist())])
     digits = np.frombuffer(printed.encode(), dtype=np.uint8)
     return Morphemes(chars, origin, *_read_tokens(digits, cuts, chars, first_char, characters()))
@@ -69,13 +67,7 @@ def surfaces(morphemes: Morphemes) -> list[str]:
     return [joined[start:end] for start, end in zip(morphemes.start.tolist(), morphemes.end.tolist(), strict=True)]
 
 
-def _tagger() -> fugashi.GenericTagger:
-    if not hasattr(_threads, "tagger"):
-        _threads.tagger = fugashi.GenericTagger(ipadic.MECAB_ARGS + _FORMAT)
-    return _threads.tagger
-
-
-def _blank_non_names(chars: Array) -> str:
+def _blank_non_names(chars: Chars1d) -> str:
     joined = decode(chars)
     found = list(_NEVER_A_NAME.finditer(joined))
     for match in found:
@@ -87,7 +79,7 @@ def _blank_non_names(chars: Array) -> str:
 
 
 @kernel
-def _cut_pieces(chars: Array, first_char: Array) -> Array:
+def _cut_pieces(chars: Chars1d, first_char: Ints1d) -> Array:
     cuts = np.empty(len(first_char) + len(chars) // _PIECE_SOFT_LIMIT, np.int32)
     cuts[0] = count = 0
     for text in range(1, len(first_char)):
@@ -105,13 +97,13 @@ def _cut_pieces(chars: Array, first_char: Array) -> Array:
 
 
 @helper
-def script_of(code: int, script: Array) -> int:
+def script_of(code: int, script: Bytes1d) -> int:
     return int(script[code if code < TABLE_SIZE else TABLE_SIZE - 1])
 
 
 @kernel
 def _read_tokens(
-    digits: Array, cuts: Array, chars: Array, first_char: Array, table: Characters
+    digits: Bytes1d, cuts: Ints1d, chars: Chars1d, first_char: Ints1d, table: Characters
 ) -> tuple[Array, Array, Array, Array, Array, Array]:
     first_token = np.empty(len(first_char), np.int32)
     start, end = np.empty(len(chars), np.int32), np.empty(len(chars), np.int32)

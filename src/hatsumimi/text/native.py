@@ -1,4 +1,8 @@
-"""How the hot loops are compiled."""
+"""How the hot loops are compiled.
+
+This file alone uses private names of Numba's, which is why `pyproject.toml` bounds its version: the cache on disk,
+without which every command would start half a second later, and the options that `subroutine` passes.
+"""
 
 import logging
 from collections.abc import Callable
@@ -17,6 +21,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+"""For code that takes any element or any number of axes. Other code uses `text.arrays`."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 int64 = cast(Callable[[Any], int], np.int64)
 """One integer type for a subroutine's arguments, since Numba compiles it again for each mix of types."""
@@ -26,7 +31,7 @@ _PATIENCE_SECONDS = 60
 @cache
 def _sources_changed_at() -> float:
     package = Path(__file__).parent.parent
-    return max(file.stat().st_mtime for folder in ("text", "tagging") for file in (package / folder).glob("*.py"))
+    return max(file.stat().st_mtime for folder in ("text", "tagging") for file in (package / folder).rglob("*.py"))
 
 
 @cache
@@ -87,15 +92,27 @@ def helper(function: Function) -> Function:
     return subroutine(function, inline=True)
 
 
+@helper
+def bisect(values: Array, wanted: Any, low: int, high: int) -> int:
+    """The first place from `low` to `high` that is not below `wanted`. Numba's `searchsorted` compiles slowly."""
+    while low < high:
+        middle = (low + high) >> 1
+        if values[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_: Any, array: Any, offset: Any) -> Any:
     """Start fetching the element at a flat offset. Waiting for memory is most of a look-up in a large table."""
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address, number = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t), ir.IntType(32)
-        signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        data = cgutils.create_struct_proxy(array)(context, builder, value=arguments[0]).data
+        address, number = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer()), ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
         builder.call(function, [address, number(0), number(3), number(1)])
 
     return numba.void(array, numba.intp), generate

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.text.arrays import Chars1d, Ints1d, Longs1d
 from hatsumimi.text.characters import DROPPED, EXPANDED, TABLE_SIZE, Characters, characters
-from hatsumimi.text.native import Array, helper, int64, kernel
+from hatsumimi.text.native import bisect, helper, int64, kernel
 
 NEWLINE = ord("\n")
 
 
 class Normalised(NamedTuple):
-    chars: Array
+    chars: Chars1d
     """Code points of all texts, each text followed by a newline."""
-    origin: Array
+    origin: Ints1d
     """For each of `chars`, the offset in its own text as given."""
-    first_char: Array
+    first_char: Ints1d
     """Where each text starts in `chars`, and the end."""
 
 
@@ -26,25 +27,19 @@ def normalise(texts: Sequence[str]) -> Normalised:
     return Normalised(*_normalise(given, lengths, characters()))
 
 
-def decode(chars: Array) -> str:
+def decode(chars: Chars1d) -> str:
     return str(chars.data, "utf-32-le")
 
 
 @helper
 def _composition(table: Characters, base: int, mark: int) -> int:
     pair = int64(base) << 32 | mark
-    low, high = 0, len(table.pairs) - 1
-    while low < high:
-        middle = (low + high) >> 1
-        if table.pairs[middle] < pair:
-            low = middle + 1
-        else:
-            high = middle
-    return int(table.composed[low]) if table.pairs[low] == pair else 0
+    at = bisect(table.pairs, pair, int64(0), len(table.pairs) - 1)
+    return int(table.composed[at]) if table.pairs[at] == pair else 0
 
 
 @kernel
-def _normalise(given: Array, lengths: Array, table: Characters) -> tuple[Array, Array, Array]:
+def _normalise(given: Chars1d, lengths: Longs1d, table: Characters) -> tuple[Chars1d, Ints1d, Ints1d]:
     size = len(given) + len(lengths)
     for code in given:
         if code < TABLE_SIZE and table.normal[code] >= EXPANDED:

@@ -4,29 +4,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.text.arrays import Ints1d, Keys1d
 from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import span_keys
 from hatsumimi.text.morphemes import Morphemes
-from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.native import Array, bisect, int64, kernel
 
 
 class Spans(NamedTuple):
-    """Parallel int32 arrays, one row a span."""
+    """Parallel arrays, one row a span."""
 
-    text: Array
+    text: Ints1d
     """Which text of the batch."""
-    first: Array
+    first: Ints1d
     """The first token that the span touches."""
-    stop: Array
+    stop: Ints1d
     """The token after its last."""
-    start: Array
+    start: Ints1d
     """Its place in `Morphemes.chars`, which may be inside a token."""
-    end: Array
+    end: Ints1d
 
     def take(self, rows: Array) -> "Spans":
         return Spans(*(column[rows] for column in self))
 
-    def keys(self, morphemes: Morphemes) -> Array:
+    def keys(self, morphemes: Morphemes) -> Keys1d:
         return span_keys(morphemes.chars, self.start, self.end, characters().folded)
 
 
@@ -37,7 +38,7 @@ def locate(morphemes: Morphemes, text: Array, given_start: Array, given_end: Arr
 
 
 @kernel
-def given_offsets(origin: Array, start: Array, end: Array) -> tuple[Array, Array]:
+def given_offsets(origin: Ints1d, start: Ints1d, end: Ints1d) -> tuple[Ints1d, Ints1d]:
     """Offsets in the texts as given, from places in `Morphemes.chars`."""
     given_start, given_end = np.empty(len(start), np.int32), np.empty(len(start), np.int32)
     for span in range(len(start)):
@@ -46,25 +47,15 @@ def given_offsets(origin: Array, start: Array, end: Array) -> tuple[Array, Array
     return given_start, given_end
 
 
-@helper
-def _first_token_past(origin: Array, places: Array, shift: int, low: int, high: int, offset: int) -> int:
-    while low < high:
-        middle = (low + high) >> 1
-        if origin[places[middle] + shift] < offset:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
 @kernel
 def _locate(tokens: Morphemes, text: Array, given_start: Array, given_end: Array) -> tuple[Array, Array, Array, Array]:
     first, stop = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
     start, end = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
     for span in range(len(text)):
-        low, high = tokens.first_token[text[span]], tokens.first_token[text[span] + 1]
-        first[span] = _first_token_past(tokens.origin, tokens.end, -1, low, high, given_start[span])
-        stop[span] = _first_token_past(tokens.origin, tokens.start, 0, low, high, given_end[span])
+        low, high = int64(tokens.first_token[text[span]]), int64(tokens.first_token[text[span] + 1])
+        low_char, high_char = (int64(tokens.start[low]), int64(tokens.end[high - 1])) if low < high else (0, 0)
+        first[span] = bisect(tokens.end, bisect(tokens.origin, given_start[span], low_char, high_char) + 1, low, high)
+        stop[span] = bisect(tokens.start, bisect(tokens.origin, given_end[span], low_char, high_char), low, high)
         start[span] = end[span] = 0
         if first[span] < stop[span]:
             start[span], end[span] = tokens.start[first[span]], tokens.end[stop[span] - 1]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hatsumimi.text.arrays import Ints1d, Keys1d, Unsigned1d
 from hatsumimi.text.native import Array, helper, int64, kernel, prefetch
 
 ABSENT = 0
@@ -16,13 +17,13 @@ _AHEAD = 10
 
 
 class Table(NamedTuple):
-    buckets: Array
+    buckets: Unsigned1d
     """Where each bucket starts in `entries`, and the end."""
-    entries: Array
+    entries: Unsigned1d
     """`fingerprint << 16 | value`."""
 
     @classmethod
-    def build(cls, keys: Array, values: Array) -> "Table":
+    def build(cls, keys: Keys1d, values: Array) -> "Table":
         """Values run from 1 to 65,535. Of equal keys, the first wins."""
         size = max(len(keys) // _ENTRIES_PER_BUCKET, _FEWEST_BUCKETS)
         slots = ((keys >> 32) * np.uint64(size) >> 32) << 16 | keys >> 16 & 0xFFFF
@@ -31,11 +32,11 @@ class Table(NamedTuple):
         entries = (slots & 0xFFFF) << 16 | values[kept].astype(np.uint64)
         return cls(buckets.astype(np.uint32), entries.astype(np.uint32))
 
-    def get(self, keys: Array) -> Array:
+    def get(self, keys: Keys1d) -> Ints1d:
         return _look_up_all(self, keys)
 
-    def values(self) -> Array:
-        return self.entries & 0xFFFF
+    def values(self) -> Unsigned1d:
+        return self.entries & np.uint32(0xFFFF)
 
 
 @helper
@@ -56,7 +57,7 @@ def look_up(table: Table, key: np.uint64) -> int:
 
 
 @kernel
-def _look_up_all(table: Table, keys: Array) -> Array:
+def _look_up_all(table: Table, keys: Keys1d) -> Ints1d:
     values = np.empty(len(keys), np.int32)
     size = len(table.buckets) - 1
     for at in range(-2 * _AHEAD, len(keys)):

@@ -3,12 +3,12 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from hatsumimi.categories import OTHER, Categories
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary, Source, look_up_all
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary, SenseSource, look_up_all
+from hatsumimi.tagging.examples import Example
 from hatsumimi.text import pos
 from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import span_keys
@@ -21,22 +21,6 @@ _CONTEXT_CHARS = 80
 _LONGEST_BRACKETED = 12
 _USES_PER_BATCH = 2
 _MATCHED_WEIGHT = 0.2
-
-
-class Example(NamedTuple):
-    text: str
-    start: int
-    end: int
-    categories: tuple[str, ...]
-    """The span has one of these."""
-    matched: bool = False
-    """The label comes from the dictionary, so it cannot tell how far the dictionary is to be trusted."""
-    weight: float = 1.0
-    """How much its context is worth."""
-
-    @property
-    def name(self) -> str:
-        return self.text[self.start : self.end]
 
 
 def match_examples(
@@ -56,7 +40,7 @@ def match_examples(
     is_common = (stop - first == 1) & np.isin(morphemes.pos[first], (pos.COMMON_NOUN, pos.VERBAL_NOUN))
     # A list cannot know that one of its names is also an ordinary word, and short strings often are.
     is_distinctive = (end - start >= 3) & (~is_common | (end - start >= 5))
-    listed = (senses & (Source.LIST | Source.WIKIPEDIA).value > 0) & (is_distinctive | is_bracketed)[:, None]
+    listed = (senses & (SenseSource.LIST | SenseSource.WIKIPEDIA).value > 0) & (is_distinctive | is_bracketed)[:, None]
     labels = np.where(written.any(axis=1, keepdims=True), written, listed)
     is_plain_noun = is_common & ~senses.any(axis=1) & ~is_bracketed & (morphemes.chars[start] >= ord("一"))
     labels[is_plain_noun, categories.index(OTHER)] = True

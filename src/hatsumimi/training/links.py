@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from hatsumimi.training.examples import Example
+from hatsumimi.tagging.examples import Example
 from hatsumimi.wikipedia.articles import Article
 from hatsumimi.wikipedia.catalogue import Catalogue
 from hatsumimi.wikipedia.wikitext import Link

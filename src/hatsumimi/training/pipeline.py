@@ -1,48 +1,52 @@
-"""From a corpus to the trained parts of a model."""
+"""`train --wikipedia` and `--text`: from a corpus to the parts that change."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from hatsumimi.categories import OTHER, Categories, default_categories
+from hatsumimi.categories import OTHER, default_categories
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.rules import Rules, default_rules
-from hatsumimi.tagging.classifier import Classifier
-from hatsumimi.tagging.dictionary import Dictionary, Source
-from hatsumimi.tagging.folder import ModelFolder
-from hatsumimi.tagging.lexicon import Lexicon
-from hatsumimi.tagging.words import Words
+from hatsumimi.papers.muramoto2011 import verbs
+from hatsumimi.papers.muramoto2011.training import default_stop_words, train_perceptrons
+from hatsumimi.tagging.dictionary import Dictionary, SenseSource
+from hatsumimi.tagging.examples import Example
+from hatsumimi.tagging.fast import adapter
+from hatsumimi.tagging.model import Model
 from hatsumimi.text.batching import batches
 from hatsumimi.text.fold import fold
-from hatsumimi.training.classifier import train_classifier
+from hatsumimi.text.native import Array
+from hatsumimi.training import rehearsal
 from hatsumimi.training.corpus import Corpus, count_within_bounds
-from hatsumimi.training.examples import Example, match_examples, sample_evenly
+from hatsumimi.training.draft import Draft
+from hatsumimi.training.examples import match_examples, sample_evenly
 from hatsumimi.training.hypernym_table import hypernym_table
 from hatsumimi.training.links import link_examples
-from hatsumimi.training.perceptrons import default_stop_words, train_perceptrons
 from hatsumimi.training.progress import Progress
 from hatsumimi.training.settings import THRESHOLDS, Mapper, Method, Settings
+from hatsumimi.training.teaching.adapting import corrected, new_adapter
+from hatsumimi.training.teaching.teach import rehearsed_spans
 from hatsumimi.training.word_graph import ScoredSenses, WordGraph
 
 Entry = tuple[str, int, int]
-Parts = dict[str, tuple[Any, ...]]
 
 _USES_OF_A_NAME = 30
 _LEAST_LINKS_OF_AN_ANCHOR = 3
-_BORROWED_OF_A_CATEGORY = 1000
+_INHERITED_BY_ANY = 0.01
 _SENSES_OF_A_WORD = (4, 2, 1)
 _SURE_PATTERN = 0.9
 _FEW_EXAMPLES = 50
 
 
 class Training:
-    def __init__(self, corpus: Corpus, settings: Settings, progress: Progress, left_out: Collection[str] = ()) -> None:
+    def __init__(
+        self, draft: Draft, corpus: Corpus, settings: Settings, progress: Progress, left_out: Collection[str] = ()
+    ) -> None:
         """The words `left_out` give no example and no seed; only the patterns can tell of them."""
+        self._draft = draft
         self._corpus = corpus
         self._categories = corpus.categories
         self._settings = settings
@@ -50,27 +54,50 @@ class Training:
         self._left_out = {fold(word) for word in left_out}
         self._is_paper = settings.method is Method.PAPER
         self._has_lexicon = not self._is_paper and corpus.categories.keys == default_categories().keys
+        self._lexicon = Model(draft).lexicon.dictionary
 
-    def parts(self) -> Parts:
-        """For `write_model`."""
-        settings, categories = self._settings, self._categories
+    def train(self) -> None:
+        """Change the draft."""
+        settings, draft = self._settings, self._draft
         threshold = THRESHOLDS[settings.mapper] if settings.threshold is None else settings.threshold
         senses = self.senses(settings.mapper)
         self._progress.say(f"{len(self._seeds):,} seed names, {len(self._corpus.pairs):,} pairs from the patterns")
-        dictionary = self._dictionary(senses, threshold)
-        examples = self._examples(senses)
+        dictionary, examples = self._dictionary(senses, threshold), self._examples(senses)
         with self._progress.bar("training", None):
             if self._is_paper:
-                stop_words = default_stop_words() if settings.stop_words is None else settings.stop_words
-                perceptrons = train_perceptrons(examples, categories, stop_words, settings.seed, settings.threads)
-                return {"perceptrons": perceptrons, "dictionary": dictionary}
-            words, dictionaries = ModelFolder().part("words", Words), [*self._bundled, dictionary]
-            classifier = train_classifier(examples, categories, self._corpus.rules, dictionaries, words, settings.seed)
-        if self._has_lexicon:
-            # Labels that come from the dictionary cannot tell how far to trust it; the bundled judge saw real ones.
-            bundled = ModelFolder().part("classifier", Classifier)
-            classifier = classifier._replace(judge=bundled.judge, signatures=bundled.signatures)
-        return {"classifier": classifier, "dictionary": dictionary}
+                self._train_perceptrons(examples)
+            else:
+                self._adapt(examples)
+        draft.add_dictionary(dictionary)
+
+    def _train_perceptrons(self, examples: list[Example]) -> None:
+        settings, draft = self._settings, self._draft
+        stop_words = default_stop_words() if settings.stop_words is None else settings.stop_words
+        chooser = draft.part(verbs.PART, verbs.VerbChooser)
+        perceptrons = train_perceptrons(
+            examples, self._categories, stop_words, chooser, settings.seed, settings.threads
+        )
+        draft.forget_senses()
+        draft.add({"perceptrons": perceptrons})
+        draft.manifest.categories = list(self._categories)
+
+    def _adapt(self, examples: list[Example]) -> None:
+        """The draft's classifier goes on if it has the rules' categories; otherwise the bundled one is their start."""
+        draft, keys = self._draft, self._categories.keys
+        has_categories = tuple(category.key for category in draft.manifest.categories[: len(keys)]) == keys
+        if not has_categories or draft.has("perceptrons"):
+            draft.forget_senses()
+        rehearsed = rehearsed_spans(draft.part(rehearsal.PART, rehearsal.Rehearsal).sentences(), self._settings.seed)
+        if not self._has_lexicon and draft.manifest.categories == list(default_categories()):
+            inheritance = self._related() + _INHERITED_BY_ANY
+            draft.add({adapter.PART: new_adapter(Model(draft), inheritance / inheritance.sum(axis=1, keepdims=True))})
+            draft.manifest.categories = list(self._categories)
+        if not self._has_lexicon:
+            # All that the rehearsed labels say here is that a company is no `city`.
+            related = self._corpus.rules.related
+            examples += [e._replace(categories=related(e.categories[0])) for e in rehearsed]
+            rehearsed = []
+        draft.add({adapter.PART: corrected(Model(draft), examples, rehearsed, by_context=not self._has_lexicon)})
 
     def senses(self, mapper: Mapper) -> ScoredSenses:
         return self._graph.by_threshold() if mapper is Mapper.THRESHOLD else self._graph.by_propagation()
@@ -86,8 +113,8 @@ class Training:
         return Dictionary.build(chain(names, senses.entries(threshold)), columns)
 
     @cached_property
-    def _bundled(self) -> list[Dictionary]:
-        return [_bundled_dictionary()] if self._has_lexicon else []
+    def _known(self) -> list[Dictionary]:
+        return [self._lexicon] if self._has_lexicon else []
 
     @cached_property
     def _seeds(self) -> list[Entry]:
@@ -103,16 +130,19 @@ class Training:
     def _graph(self) -> WordGraph:
         seeds = Dictionary.build(self._seeds, len(self._categories))
         # With few seeds, one chance meeting of 山 and a country would make every mountain a country.
-        more = [] if self._is_paper else self._bundled or [self._borrowed_dictionary()]
+        more = [] if self._is_paper else self._known or [self._borrowed_dictionary()]
         return WordGraph(self._corpus.pairs, seeds, self._corpus.rules, self._categories, more)
 
     def _borrowed_dictionary(self) -> Dictionary:
-        table, senses = _bundled_dictionary()
-        kin = [np.isin(self._categories.keys, self._corpus.rules.kin(key)) for key in default_categories().keys]
-        return Dictionary(table, ((senses > 0) @ np.array(kin)).astype(np.uint8))
+        return self._lexicon._replace(senses=((self._lexicon.senses > 0) @ self._related()).astype(np.uint8))
+
+    def _related(self) -> Array:
+        """(default category, category of the rules)."""
+        rules, keys = self._corpus.rules, self._categories.keys
+        return np.array([np.isin(keys, rules.related(key)) for key in default_categories().keys])
 
     def _entry(self, name: str, category: str) -> Entry:
-        return name, self._categories.index(category), Source.WIKIPEDIA
+        return name, self._categories.index(category), SenseSource.WIKIPEDIA
 
     def _is_usable(self, name: str, category: str) -> bool:
         return not (self._is_paper and category == OTHER) and not (self._left_out and fold(name) in self._left_out)
@@ -128,10 +158,11 @@ class Training:
                 f"no example of any category; give more {cure}, or rules that `hatsumimi rules` suggests"
             )
         self._progress.say(f"{len(linked):,} examples from links, {len(matched):,} by dictionary match")
-        if thin := [key for key in self._categories.keys if key != OTHER and counts[key] < _FEW_EXAMPLES]:
+        thin = [key for key in self._categories.keys if key != OTHER and counts[key] < _FEW_EXAMPLES]
+        if thin and not self._has_lexicon:
             listed = ", ".join(f"{key} {counts[key]}" for key in thin)
             self._progress.say(f"too few examples to learn well: {listed}; add input, or see `hatsumimi rules`")
-        return linked + matched + ([] if self._is_paper or self._has_lexicon else self._borrowed_examples())
+        return linked + matched
 
     def _link_examples(self) -> Iterator[Example]:
         examples = link_examples(self._corpus.sentences(), self._corpus.catalogue)
@@ -140,29 +171,13 @@ class Training:
     def _matched_examples(self, senses: ScoredSenses) -> Iterator[Example]:
         # With categories of a user's own and no dump, what the patterns are sure of is the only list of names.
         sure = (
-            () if self._has_lexicon else ((*entry[:2], Source.LIST) for entry in senses.best(1).entries(_SURE_PATTERN))
+            ()
+            if self._has_lexicon
+            else ((*entry[:2], SenseSource.LIST) for entry in senses.best(1).entries(_SURE_PATTERN))
         )
-        dictionaries = [*self._bundled, Dictionary.build(chain(self._names, sure), len(self._categories))]
-        return self._matches(self._categories, dictionaries, self._corpus.rules)
-
-    def _borrowed_examples(self) -> list[Example]:
-        """For categories of a user's own, what the bundled dictionary knows: a company is no `city`."""
-        matches = self._matches(default_categories(), [_bundled_dictionary()], default_rules())
-        own = {fold(name) for name, _, _ in self._names}
-        unknown = (example for example in matches if fold(example.name) not in own)
-        most = min(self._settings.per_category, _BORROWED_OF_A_CATEGORY)
-        return [
-            example._replace(categories=self._corpus.rules.kin(example.categories[0]))
-            for example in sample_evenly(unknown, most, _USES_OF_A_NAME, self._settings.seed)
-        ]
-
-    def _matches(self, categories: Categories, dictionaries: list[Dictionary], rules: Rules) -> Iterator[Example]:
-        hypernyms = hypernym_table(rules, categories)
+        dictionaries = [*self._known, Dictionary.build(chain(self._names, sure), len(self._categories))]
+        hypernyms = hypernym_table(self._corpus.rules, self._categories)
         for lines in self._corpus.passages():
             for _, _, batch in batches(lines):
-                examples = match_examples(batch, categories, dictionaries, hypernyms)
+                examples = match_examples(batch, self._categories, dictionaries, hypernyms)
                 yield from (example for example in examples if self._is_usable(example.name, example.categories[0]))
-
-
-def _bundled_dictionary() -> Dictionary:
-    return ModelFolder().part("lexicon", Lexicon).dictionary

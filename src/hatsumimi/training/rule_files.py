@@ -8,7 +8,7 @@ from hatsumimi.rules import Rules
 from hatsumimi.sources import read_table
 from hatsumimi.text.fold import fold
 
-_MOST_CATEGORIES = 250
+MOST_CATEGORIES = 250
 
 _ROLES = {"hypernym": ("上位語",), "category": ("カテゴリ", "カテゴリー"), "group": ("kind", "type", "種別")}
 _GROUPS: dict[Group, tuple[str, ...]] = {
@@ -34,7 +34,7 @@ def read_rules(path: Path) -> tuple[Rules, Categories]:
             raise HatsumimiError(f"{path}:{line}: {cells['hypernym']!r} has no letters; give a word as the hypernym")
         if rules.setdefault(hypernym, key) != key:
             raise HatsumimiError(f"{path}:{line}: {hypernym} is already {rules[hypernym]}; keep one rule for it")
-        if len(key.replace(",", " ").replace("、", " ").split()) > 1:
+        if not is_usable_key(key):
             raise HatsumimiError(f"{path}:{line}: the category {key!r} has a space or a comma; use _ in its place")
         if word:
             group = _GROUP_BY_WORD.get(fold(word))
@@ -43,12 +43,17 @@ def read_rules(path: Path) -> tuple[Rules, Categories]:
             if groups.setdefault(key, group) != group:
                 raise HatsumimiError(f"{path}:{line}: {key} is already of the group {groups[key]}; give it only one")
     keys = [key for key in dict.fromkeys(rules.values()) if key != OTHER]
-    if not 0 < len(keys) <= _MOST_CATEGORIES:
-        raise HatsumimiError(f"{path}: {len(keys)} categories; give rules for 1 to {_MOST_CATEGORIES}, besides `other`")
+    if not 0 < len(keys) <= MOST_CATEGORIES:
+        raise HatsumimiError(f"{path}: {len(keys)} categories; give rules for 1 to {MOST_CATEGORIES}, besides `other`")
     if {*keys, OTHER} == set(default_categories().keys) and not groups:
         # In their own order, the default categories keep the bundled dictionary.
         return Rules(rules), default_categories()
     return Rules(rules), Categories(_category(key, groups.get(key)) for key in (*keys, OTHER))
+
+
+def is_usable_key(key: str) -> bool:
+    """Options take several keys with commas or spaces between them."""
+    return key.replace(",", " ").replace("、", " ").split() == [key]
 
 
 def _category(key: str, group: Group | None) -> Category:

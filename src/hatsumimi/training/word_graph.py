@@ -8,7 +8,7 @@ from scipy import sparse
 
 from hatsumimi.categories import Categories
 from hatsumimi.rules import Rules
-from hatsumimi.tagging.dictionary import Dictionary, Source, look_up_all
+from hatsumimi.tagging.dictionary import Dictionary, SenseSource, look_up_all
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.native import Array
 
@@ -30,7 +30,7 @@ class ScoredSenses(NamedTuple):
         """For `Dictionary.build`. At 0 there are none, so nothing is narrowed, as in the paper's figure 1."""
         kept = (self.score >= threshold - 1e-6) & (threshold > 0)
         for word, category in zip(self.word[kept].tolist(), self.category[kept].tolist(), strict=True):
-            yield self.words[word], category, Source.PATTERN
+            yield self.words[word], category, SenseSource.PATTERN
 
     def only(self, words: Sequence[str]) -> "ScoredSenses":
         return self._take(np.isin(name_keys(self.words), name_keys(words))[self.word])

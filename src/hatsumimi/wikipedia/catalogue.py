@@ -84,7 +84,7 @@ class Catalogue:
             return category
         # With a few rules of a user's, what is clearly of a kind that none of them touches teaches `other`.
         usual = next(filter(None, map(default_rules().category, hypernyms)), None)
-        return OTHER if usual and self.rules.kin(usual) == (OTHER,) else None
+        return OTHER if usual and self.rules.related(usual) == (OTHER,) else None
 
 
 def _kind_in_qualifier(title: str) -> Hypernyms:

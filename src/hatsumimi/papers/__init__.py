@@ -1,0 +1,1 @@
+"""The two papers' own methods, a folder each. `--method paper` chooses them."""

@@ -1,0 +1,1 @@
+"""Training the networks of `tagging.fast`. Only this folder imports torch, which the `train` extra installs."""
