@@ -76,7 +76,7 @@ class Model:
             layer = self.folder.part(adapter.PART, adapter.Adapter)
             self.classifier = adapter.AdaptedClassifier(self.classifier, layer, self.lexicon.dictionary)
         self.taught_names: list[str] = (
-            self.folder.part("names", TaughtNames).names.tolist() if self.folder.has("names") else []
+            self.folder.part("taught_names", TaughtNames).names.tolist() if self.folder.has("taught_names") else []
         )
         self._known_names = NameSearch.build(self.taught_names) if self.taught_names else None
 

@@ -40,7 +40,7 @@ class Draft(ModelFolder):
 
     def forget_senses(self) -> None:
         """Go back to the bundled classifier and categories, so that others can take their place."""
-        self.drop(adapter.PART, "names", *self.dictionaries())
+        self.drop(adapter.PART, "taught_names", *self.dictionaries())
         self._put({"classifier": ModelFolder()})
         self.manifest.categories = list(default_categories())
 

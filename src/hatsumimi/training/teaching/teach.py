@@ -98,7 +98,7 @@ class Teacher:
         # Only now, or the classifier would have had nothing to learn from the names that it was told.
         draft.add_dictionary(_dictionary(model, labels))
         if names := [*model.taught_names, *_names_to_search(Model(draft), labels)]:
-            draft.add({"names": TaughtNames(np.unique(names))})
+            draft.add({"taught_names": TaughtNames(np.unique(names))})
 
 
 def rehearsed_spans(sentences: Sequence[Sentence], seed: int) -> list[Example]:
