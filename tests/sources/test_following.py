@@ -101,13 +101,23 @@ def test_lines_that_copytruncate_moved_unseen_come_from_the_copy(pack, whole_fol
     assert sorted(follower.read()) == ["おはよう", "三がとても長い行で、前の大きさを超える", "二"]
 
 
+def test_a_copy_that_is_seen_before_its_original(tmp_path, save, follow):
+    follower = follow(tmp_path)
+    follower.read()
+    save("一\n", "old/posts.txt.1")
+    assert follower.read() == ["一"]
+    save("一\n二\n", "posts.txt")
+    assert follower.read() == ["二"]
+
+
 def test_only_a_copy_is_taken_from_a_folder_below(save, follow):
     follower = follow(path := save("一\n"))
     follower.read()
-    save("一\n二\n", "old/posts.1")
+    os.utime(save("一\n二\n", "old/posts.2"), (time.time() + 1,) * 2)
+    os.utime(save("見る前に移された行\n", "old/posts.1"), (time.time() + 2,) * 2)
     save("よその行\n", "another/posts.1")
     path.write_text("三\n", "utf-8")
-    assert follower.read() == ["二", "三"]
+    assert follower.read() == ["二", "見る前に移された行", "三"]
 
 
 def test_a_writer_that_does_not_append_leaves_a_hole_after_truncation(save, follow):

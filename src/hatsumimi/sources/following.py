@@ -66,7 +66,8 @@ class _Reading:
         self._count = 0
 
     def _may_be_copy_of(self, other: "_Reading") -> bool:
-        return self.name == other.name or (self.path != self.name and Path(self.name).name == Path(other.name).name)
+        one_is_rotated = self.path != self.name or other.path != other.name
+        return self.name == other.name or (one_is_rotated and Path(self.name).name == Path(other.name).name)
 
     def is_new(self, post: Post, others: "list[_Reading]") -> bool:
         mark, place = hash((post.text, post.id, post.time, post.author)), self._count
@@ -94,11 +95,13 @@ class FollowedSource:
         self._readings: list[_Reading] = []
         self._kept: WeakKeyDictionary[_Reading, None] = WeakKeyDictionary()
         self._polls_since_cut = _GRACE_POLLS
+        self._own_folders = {Path(path).parent}
+        """Where a file is rotated to."""
         self._counts: Counter[str] = Counter()
         self._headers: dict[str, list[str]] = {}
 
     def batches(self) -> Batches:
-        since = time_ns()
+        since = time_ns() - 10_000_000  # Files are stamped by a coarser clock.
         states = self._states(since)
         self._readings = [self._open(path, state, is_first=True) for path, state in states.items()]
         if self._options.chronological and len(states) > 1:
@@ -126,7 +129,8 @@ class FollowedSource:
         else:
             rotated = re.compile(f"{re.escape(file.name)}(?=.){ROTATION}")
             # After a truncation, the copy may be in logrotate's `olddir`.
-            nearby = [*file.parent.glob("*"), *(file.parent.glob("*/*") if self._polls_since_cut < 50 else ())]
+            nearby = [it for folder in self._own_folders for it in folder.glob("*")]
+            nearby += file.parent.glob("*/*") if self._polls_since_cut < 50 else ()
             paths = [self._path, *(str(it) for it in nearby if rotated.fullmatch(it.name))]
             self._polls_since_cut += 1
         for path in paths:
@@ -174,9 +178,7 @@ class FollowedSource:
         return reading
 
     def _read(self, reading: _Reading, is_first: bool) -> Batches:
-        name = reading.name
-        # In a folder below, a file of this name may be another program's.
-        must_be_copy = Path(reading.path).parent != Path(name).parent
+        name, folder = reading.name, Path(reading.path).parent
         with open_binary(reading.path) as stream:
             # The name may have passed to another file since it was listed.
             reading.file, reading.state = stream.file, _state(os.fstat(stream.file.fileno()))
@@ -186,9 +188,12 @@ class FollowedSource:
             for batch in file_batches(stream, chunks, self._options, positions, header):
                 # Files that are there at the start are each read whole, as without --follow.
                 posts = [post for post in batch.posts if reading.is_new(post, [] if is_first else self._readings)]
-                if must_be_copy and posts and len(posts) == len(reading.marks):
-                    reading.marks = array("q")
-                    return
+                # Until a folder below has held a copy, a file of this name in it may be another program's.
+                if batch.posts and not self._is_folder and folder not in self._own_folders:
+                    if len(posts) == len(batch.posts):
+                        reading.marks = array("q")
+                        return
+                    self._own_folders.add(folder)
                 if posts or not batch.posts:
                     self._counts[name] = number_posts(posts, "" if self._is_alone else f"{name}:", self._counts[name])
                     batch.posts = posts
