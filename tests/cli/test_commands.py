@@ -195,3 +195,9 @@ def test_the_output_file_never_costs_an_input_or_earlier_results(run, posts, tmp
     assert posts.read_bytes() == before
     for name in ("a.xlsx", "missing/a.csv"):
         assert "cannot write" in run("tag", posts, "-o", tmp_path / name)[2]
+
+
+def test_with_a_knowledge_base_csv_names_the_entry(run, tmp_path):
+    run("kb", "add", "月舟珈琲", "--category", "goe", "--variant", "ツキフネ珈琲", "--db", tmp_path / "kb")
+    out = run("tag", "--text", "新店「ツキフネ珈琲」が開業した。", "--db", tmp_path / "kb", "--format", "csv")[1]
+    assert [(row["name"], row["entity"]) for row in csv.DictReader(io.StringIO(out))] == [("ツキフネ珈琲", "月舟珈琲")]

@@ -60,7 +60,7 @@ def tag(
         encoding=encoding, text_column=text_column, time_column=time_column, follow=follow, text_only=True
     )
     sources = sources_for(files, None if text is None else Post(text, 1), how)
-    output = Output(format, _COLUMNS)
+    output = Output(format, [*_COLUMNS, *[Column("entity", only=Format.CSV)] * bool(db)])
     make_stage = partial(TagStage, model, names_in(db) if db and ray else db, output)
     with Reading(sources) as reading:
         results = results_of(sources, reading, make_stage, texts_of, jobs, ray)
@@ -106,9 +106,10 @@ def _encoded(results: "Iterator[tuple[bytes | list[Tagged], int]]", output: Outp
 def _rows(records: "Sequence[Tagged]") -> Iterator[Sequence[object]]:
     for post in records:
         if not post.mentions:
-            yield post.id, None, None, None, None, None, Highlighted(post.text, [], around=40)
+            yield post.id, None, None, None, None, None, Highlighted(post.text, [], around=40), None
         for mention in post.mentions:
             skip = max(0, mention.start - 100) if len(post.text) > _WHOLE_TEXT_CHARS else 0
             shown = post.text[skip : mention.end + 100] if len(post.text) > _WHOLE_TEXT_CHARS else post.text
             context = Highlighted(shown, [(mention.start - skip, mention.end - skip)], around=16)
-            yield post.id, mention.start, mention.end, mention.name, mention.category, mention.score, context
+            found = mention.start, mention.end, mention.name, mention.category, mention.score
+            yield post.id, *found, context, mention.entity

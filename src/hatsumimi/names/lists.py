@@ -11,7 +11,7 @@ from hatsumimi.sources import open_binary
 from hatsumimi.sources.columns import header_key
 from hatsumimi.sources.decoding import text_of
 from hatsumimi.sources.formats import JSON_START
-from hatsumimi.sources.lists import _records
+from hatsumimi.sources.lists import rows_by_role
 from hatsumimi.sources.tables import is_workbook
 
 _HEADERS = (
@@ -37,7 +37,7 @@ def read_things(path: Path | str, column: str | None, category: str | None, enco
         if text is not None and not is_table and not JSON_START.match(text):
             return [Thing(name, category) for line in text.split("\n") if (name := line.strip())]
         roles = {column or "name": () if column else _HEADERS} | _OTHER_ROLES
-        rows = [cells for _, cells in _records(stream, text, roles)]
+        rows = [cells for _, cells in rows_by_role(stream, text, roles)]
     keys = {label: known.key for known in default_categories() for label in (known.key, known.ja)}
     if any(row["second"] and row["second"] not in keys for row in rows):
         wanted = f"no column {column!r}" if column else "several columns, and no header says which holds the names"

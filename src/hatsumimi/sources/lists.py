@@ -46,7 +46,7 @@ def _names(path: Path | str, encoding: str | None) -> str:
             if not (stream.suffix in (".csv", ".tsv") or "\t" in head[0].strip() or JSON_START.match(text)):
                 is_title_list = "titles" in Path(path).name and " " not in text
                 return text.replace("_", " ") if is_title_list else text
-        return "\n".join(cells["name"] for _, cells in _records(stream, text, _NAME))
+        return "\n".join(cells["name"] for _, cells in rows_by_role(stream, text, _NAME))
 
 
 def read_table(
@@ -57,7 +57,7 @@ def read_table(
     Without a header the columns stand in the order of `roles`. The first `required` roles must have a value.
     """
     with open_binary(path) as stream:
-        records = _records(stream, None if is_workbook(stream) else text_of(stream, encoding), roles)
+        records = rows_by_role(stream, None if is_workbook(stream) else text_of(stream, encoding), roles)
     needed = list(roles)[:required]
     for line, cells in records:
         if missing := [role for role in needed if not cells[role]]:
@@ -67,7 +67,8 @@ def read_table(
     return records
 
 
-def _records(stream: ByteStream, text: str | None, roles: Roles) -> list[tuple[int, dict[str, str]]]:
+def rows_by_role(stream: ByteStream, text: str | None, roles: Roles) -> list[tuple[int, dict[str, str]]]:
+    """The rows of a stream whose text has been read, or of a workbook if `text` is None."""
     role_of = {header_key(header): role for role, others in roles.items() for header in (role, *others)}
 
     def columns_in(cells: Sequence[str]) -> dict[str, int]:
