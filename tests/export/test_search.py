@@ -151,3 +151,13 @@ def test_the_trial_cuts_text_as_lucene_does(consumer_named, tmp_path):
     real = consumer_named("kuromoji").tokenise(tmp_path / "rows.csv", texts)
     spans = [(at + start, at + end) for at, own in zip(joined.starts, real, strict=False) for start, end in own]
     assert list(zip(found.starts[found.is_emitted], found.ends[found.is_emitted], strict=True)) == spans
+
+
+def test_usual_aliases_come_once_and_a_common_word_is_no_short_name(kb, build, discover):
+    for name in ("Google", "グーグル", "株式会社ゼニログ", "株式会社未来"):
+        discover(kb, name, category="corporation")
+    discover(kb, "産業技術総合研究所", category="corporation")
+    discover(kb, "産総研", category="corporation")
+    kb.set_status(["Google"], "accepted")
+    lines = [set(line.replace(" ", "").split(",")) for line in build(kb, "synonyms").content.decode().splitlines()]
+    assert [sum(term in line for line in lines) for term in ("グーグル", "産総研", "ゼニログ", "未来")] == [1, 1, 1, 0]

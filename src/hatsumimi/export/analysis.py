@@ -20,13 +20,10 @@ _BATCH = 20_000
 class Token(Struct, frozen=True, gc=False):
     surface: str
     pos: int = pos.FIRST_PROPER_NOUN
+    known: bool = False
     word: int | None = None
-    """Its number in IPADIC, if it is known."""
+    """Its number in IPADIC."""
     own_reading: str | None = None
-
-    @property
-    def known(self) -> bool:
-        return self.word is not None
 
     @property
     def reading(self) -> str | None:
@@ -43,7 +40,7 @@ def tokens_of(
         found, joined = lattice.tokens(lattice.cut(lattice.texts_of(batch), entries, search=search)), "\n".join(batch)
         columns = (column.tolist() for column in (found.starts, found.ends, found.pos, found.words, found.is_known))
         tokens = [
-            Token(joined[start:end], tag, word if known else None)
+            Token(joined[start:end], tag, known, word if known else None)
             for start, end, tag, word, known in zip(*columns, strict=True)
         ]
         yield from (tokens[first : last - 1] for first, last in pairwise(found.first.tolist()))

@@ -17,17 +17,25 @@ from hatsumimi.text import pos
 from hatsumimi.text.native import Array
 
 _RUN = re.compile(r"[^\W_]+|[\W_]")
+_JAPANESE = re.compile("[ぁ-ゖァ-ヺー一-鿿々]+")
 _HIRAGANA = re.compile("[ぁ-ゟー]+")
 
 
-def segments_of(words: Sequence[Word], surfaces: Container[str]) -> Iterator[list[Token]]:
-    """Each word's parts, which join to its surface. It stays whole if it has none but scraps, as in 霧|ヶ|瀬."""
+def segments_of(word: Word, parts: list[Token], surfaces: Container[str]) -> list[Token]:
+    """The word's parts, which join to its surface; or none if it has only scraps, as in 霧|ヶ|瀬."""
+    joined = _keep_names_whole(parts, word.surface, surfaces)
+    is_scraps = len(joined) == len(parts) and all(map(_is_scrap, parts))
+    return [] if len(joined) < 2 or is_scraps else with_reading(joined, word.reading)
+
+
+def ipadic_parts(words: Sequence[Word]) -> Iterator[list[Token]]:
+    """Each mark is a part by itself."""
     cuts = tokens_of(chain.from_iterable(_RUN.findall(word.surface) for word in words))
-    for word in words:
-        parts = list(chain.from_iterable(islice(cuts, len(_RUN.findall(word.surface)))))
-        joined = _keep_names_whole(parts, word.surface, surfaces)
-        is_scraps = len(joined) == len(parts) and not any(map(is_word, parts))
-        yield [] if len(joined) < 2 or is_scraps else with_reading(joined, word.reading)
+    return (list(chain.from_iterable(islice(cuts, len(_RUN.findall(word.surface))))) for word in words)
+
+
+def _is_scrap(part: Token) -> bool:
+    return not is_word(part) and _JAPANESE.fullmatch(part.surface) is not None
 
 
 def is_word(part: Token) -> bool:
@@ -48,7 +56,7 @@ def _keep_names_whole(parts: list[Token], whole: str, surfaces: Container[str]) 
     joined, start = [], 0
     while start < len(parts):
         longest, end, text = parts[start], start + 1, ""
-        for stop, scrap in enumerate(takewhile(lambda part: not is_word(part), parts[start:]), start + 1):
+        for stop, scrap in enumerate(takewhile(_is_scrap, parts[start:]), start + 1):
             text += scrap.surface
             if stop > end and text != whole and text in surfaces:
                 longest, end = Token(text, own_reading=reading_of(parts[start:stop])), stop

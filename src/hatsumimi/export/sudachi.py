@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import repeat
 from operator import attrgetter
 
-from hatsumimi.export.analysis import Token, reading_of
+from hatsumimi.export.analysis import Token
 from hatsumimi.export.costs import LIKE_IPADIC, costed
 from hatsumimi.export.job import Job
 from hatsumimi.export.segments import segments_of
+from hatsumimi.export.sudachi_units import Unit, short_units
 from hatsumimi.export.unidic import OLD_UNIDIC
 from hatsumimi.export.words import Word, csv_text, left_out
 from hatsumimi.kb.spellings import MAX_NAME_CHARS
@@ -28,7 +29,6 @@ _VOICED = re.compile(
 _COMBINING = str.maketrans("゛゜", "\u3099\u309a")
 _PROLONGED = re.compile("[-ー⁓〜〰]{2,}")
 _YOMIGANA = re.compile(r"(?<=[一-鿿々])\([ぁ-ゟァ-ヿ]{1,4}\)")
-_NUMBER = re.compile(r"[\d〇一二三四五六七八九十百千万億兆]+(?:\.\d+)?")
 _SYNTAX = re.compile(r'[,/\\"]')
 
 _NOUN = ("名詞", "普通名詞", "一般", "*", "*", "*")
@@ -53,21 +53,23 @@ def write_sudachi(job: Job) -> bytes:
 
 
 def _rows(job: Job, words: list[Word], costs: list[int]) -> Iterator[tuple[object, ...]]:
-    all_parts: set[Part] = set()
-    all_segments = repeat([], len(words)) if job.whole else segments_of(words, {word.surface for word in words})
-    for word, cost, segments in zip(words, costs, all_segments, strict=True):
+    normalised_parts: dict[Part, str] = {}
+    surfaces = {word.surface for word in words}
+    cuts = repeat([], len(words)) if job.whole else short_units(words)
+    for word, cost, units in zip(words, costs, cuts, strict=True):
         key = _escaped(key_of(word.surface))
         context, _, pos = OLD_UNIDIC.tag(word)
-        parts = [_part(segment) for segment in _with_whole_numbers(segments)]
-        if len(parts) < 2 or "".join(part[0] for part in parts) != key:
-            parts = []
-        all_parts.update(parts)
-        split = "/".join(map(",".join, parts)) or "*"
+        described = list(map(_part, segments_of(word, units, surfaces)))
+        if "".join(part[0] for part, _ in described) != key:
+            described = []
+        normalised_parts.update(described)
+        split = "/".join(",".join(part) for part, _ in described) or "*"
         head = (key, context, context, cost - SUDACHI_DISCOUNT, _escaped(word.surface))
         forms = (word.reading or "", _escaped(word.name), "*")
-        yield (*head, *pos, "*", "*", *forms, "B" if parts else "A", split, "*", "*")
+        yield (*head, *pos, "*", "*", *forms, "B" if described else "A", split, "*", "*")
     # A part's row has the id -1, so it serves splits and never matches text by itself.
-    yield from ((key, -1, -1, 0, key, *rest, key, "*", "A", "*", "*", "*") for key, *rest in sorted(all_parts))
+    for part in sorted(normalised_parts):
+        yield (part[0], -1, -1, 0, *part, normalised_parts[part], "*", "A", "*", "*", "*")
 
 
 def _refusal(word: Word) -> str | None:
@@ -85,26 +87,16 @@ def _one_a_key(job: Job, words: list[Word]) -> list[Word]:
     return sorted(chosen.values(), key=attrgetter("surface"))
 
 
-def _with_whole_numbers(segments: list[Token]) -> list[Token]:
-    """Sudachi keeps 2.5 and 二十 in one piece, in a query too."""
-    joined: list[Token] = []
-    for segment in segments:
-        joined.append(segment)
-        for size in (3, 2):
-            number = "".join(part.surface for part in joined[-size:])
-            if len(joined) >= size and _NUMBER.fullmatch(number):
-                joined[-size:] = [Token(number, own_reading=reading_of(joined[-size:]))]
-                break
-    return joined
-
-
-@lru_cache(maxsize=1 << 17)
-def _part(segment: Token) -> Part:
-    key = key_of(segment.surface)
-    is_symbol = not any(map(str.isalnum, key))
+@lru_cache(maxsize=1 << 16)
+def _part(segment: Token) -> tuple[Part, str]:
+    """And its normalised form, which is what a search engine indexes."""
+    key = _escaped(key_of(segment.surface))
+    if isinstance(segment, Unit):
+        return (key, *segment.tags, segment.reading or key), _escaped(segment.normalised)
+    is_symbol = not any(map(str.isalnum, segment.surface))
     is_particle = FIRST_PARTICLE <= segment.pos <= LAST_PARTICLE
     pos = _SPACE if key.isspace() else _SYMBOL if is_symbol else _PARTICLE if is_particle else _NOUN
-    return (_escaped(key), *pos, segment.reading or _escaped(key))
+    return (key, *pos, segment.reading or key), key
 
 
 def _escaped(text: str) -> str:

@@ -15,7 +15,7 @@ from hatsumimi.export.job import Job
 from hatsumimi.export.kuromoji import Row, choose_rows, entries_of
 from hatsumimi.export.words import FULL_WIDTH, Word, left_out
 from hatsumimi.kb import Filter
-from hatsumimi.names import typed_spellings, usual_aliases, without_legal_form
+from hatsumimi.names import spelling_key, typed_spellings, usual_aliases, without_legal_form
 from hatsumimi.text import pos
 from hatsumimi.text.fold import fold
 
@@ -86,6 +86,7 @@ def _batches_of_spellings(job: Job, words: Sequence[Word], with_full_width: bool
     # In a synonym a common word swallows no text.
     spared = {word.surface for word in job.everyday}
     job.left_out[:] = [left for left in job.left_out if left.name not in spared]
+    well_known: dict[str, dict[str, bool]] = {}
     by_name = groupby(sorted([*words, *job.everyday], key=attrgetter("name")), attrgetter("name"))
     names = (sorted(same, key=lambda word: word.surface != word.name) for _, same in by_name)
     for _ in job.track(range(0, len(words) + len(job.everyday), _NAMES_A_BATCH), "finding synonyms", len(words)):
@@ -93,16 +94,29 @@ def _batches_of_spellings(job: Job, words: Sequence[Word], with_full_width: bool
         bare = [text for own in batch for word in own if (text := without_legal_form(word.surface)) != word.surface]
         # 株式会社未来 is a company, but 未来 is not.
         barred = rejected | set(map(fold, everyday_among(bare, job.is_ordinary) if job.is_ordinary else ()))
-        groups = (_spellings(own, barred, with_full_width) for own in batch)
-        yield [group for group in groups if len(group) > 1]
+        groups = []
+        for own in batch:
+            aliases = usual_aliases(own[0].surface, own[0].category)
+            group = _spellings(own, aliases, barred, with_full_width)
+            if aliases:  # Google and グーグル may be two entries, and need one line.
+                thing = well_known.setdefault(min(map(spelling_key, (own[0].surface, *aliases))), {})
+                thing |= {text: is_own for text, is_own in group.items() if not thing.get(text)}
+            elif len(group) > 1:
+                groups.append(group)
+        yield groups
+    yield list(well_known.values())
 
 
-def _spellings(own: Sequence[Word], barred: Container[str], with_full_width: bool) -> dict[str, bool]:
+def _spellings(
+    own: Sequence[Word], aliases: list[str], barred: Container[str], with_full_width: bool
+) -> dict[str, bool]:
     main, spellings = own[0], dict.fromkeys((" ".join(word.surface.split()) for word in own), True)
-    others = usual_aliases(main.surface, main.category)
-    if with_full_width:
-        others += [text.translate(FULL_WIDTH) for text in (*spellings, *others) if _HAS_LATIN.search(text)]
-    others += typed_spellings(main.surface)[1:] if main.is_attested else [without_legal_form(main.surface)]
+    texts = (*spellings, *aliases) if with_full_width else ()
+    others = [*aliases, *(text.translate(FULL_WIDTH) for text in texts if _HAS_LATIN.search(text))]
+    # Nobody types a long name without its spaces.
+    if main.is_attested and main.surface.count(" ") < 2:
+        others += typed_spellings(main.surface)
+    others.append(without_legal_form(main.surface))
     return spellings | {text: False for text in others if text not in spellings and fold(text) not in barred}
 
 
