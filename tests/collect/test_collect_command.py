@@ -42,3 +42,15 @@ def test_a_slip_is_one_line_and_leaves_no_file(run, folder, tmp_path, monkeypatc
     status, output, messages = run("collect", "--db", "kb.db", *arguments)
     assert (status, output) == (1, "") and message in messages and messages.count("\n") == 1
     assert not (tmp_path / "kb.db").exists()
+
+
+def test_reposts_and_absurd_times_move_no_count(run, tmp_path):
+    rows = [
+        {"text": "剛力彩芽が主演する。", "time": "2024-05-01T10:00:00+09:00"},
+        {"text": "RT @someone: 剛力彩芽が主演する。", "time": "2024-05-02T10:00:00+09:00"},
+        {"text": "剛力彩芽が歌う。", "time": "1970-01-01T09:00:00+09:00"},
+    ]
+    (posts := tmp_path / "posts.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    status, output, messages = run("collect", posts, "--db", tmp_path / "kb.db", "--format", "jsonl")
+    entry = json.loads(output)
+    assert (status, entry["count"], entry["first_seen"][:10]) == (0, 2, "2024-05-01") and "1 repost" in messages

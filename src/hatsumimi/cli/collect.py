@@ -1,7 +1,7 @@
 """`hatsumimi collect`."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,10 +14,8 @@ from hatsumimi.collect.settings import THRESHOLD, Tokenizer
 from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
-    from hatsumimi.cli.reading import Reading
     from hatsumimi.kb import Entry
     from hatsumimi.runners import Runner
-    from hatsumimi.sources import Batch, Source
 
 _COLUMNS = (
     Column("name", 30),
@@ -59,7 +57,7 @@ def collect(
     from hatsumimi.cli.reading import Reading
     from hatsumimi.collect.documents import collect_batches
     from hatsumimi.runners import runner_for
-    from hatsumimi.sources import ReadOptions, open_sources
+    from hatsumimi.sources import ReadOptions, in_order, open_sources
 
     runner = runner_for(jobs, ray)
     how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, titles=True)
@@ -72,7 +70,8 @@ def collect(
     if not opened:
         return
     with Reading(opened) as reading:
-        entries, added = collect_batches(_counted(opened, reading), db, tokenizer, threshold, min_count, model, runner)
+        batches = in_order(opened)
+        entries, added = collect_batches(batches, db, tokenizer, threshold, min_count, model, runner, reading.count)
         reading.results.update({"results": len(entries), "new": added})
         is_screen = format is Format.TABLE and out is None and sys.stdout.isatty()
         reading.write(_encoded(entries[:_ROWS_ON_A_SCREEN] if is_screen else entries, format))
@@ -84,14 +83,6 @@ def _encoded(entries: "Sequence[Entry]", format: Format) -> bytes:
     output = Output(format, _COLUMNS)
     rows = ((e.name, e.category, e.count, e.score, e.reading, e.hypernym, "|".join(e.variants)) for e in entries)
     return output.header() + output.encode(entries, rows)
-
-
-def _counted(sources: "Sequence[Source]", reading: "Reading") -> "Iterator[Batch]":
-    from hatsumimi.sources import in_order
-
-    for batch in in_order(sources):
-        reading.count(batch)
-        yield batch
 
 
 def _collect_wikipedia(

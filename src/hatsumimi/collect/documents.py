@@ -1,6 +1,6 @@
 """`collect` on documents: read them all, register what passes, then store them, which counts each entry."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -18,12 +18,13 @@ from hatsumimi.collect.occurrences import OccurrenceFinder
 from hatsumimi.collect.settings import THRESHOLD, Tokenizer
 from hatsumimi.collect.tokenizers import cutter
 from hatsumimi.collect.waiting import Waiting
+from hatsumimi.discovery.copies import is_repost
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import Checkpoint, Entry, KnowledgeBase
 from hatsumimi.pipeline.given import PostLike, post_of, several
 from hatsumimi.records import Post
 from hatsumimi.runners import InProcess, Runner, map_paired, runner_for
-from hatsumimi.sources import Batch, Deletion
+from hatsumimi.sources import Batch, Deletion, check_time
 from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.tagging.model import Model
 
@@ -62,8 +63,9 @@ def collect_batches(
     min_count: int,
     folder: Path | None,
     runner: Runner,
+    count: Callable[[Batch], None] = lambda _: None,
 ) -> Collection:
-    """Nothing is written until every document has been read."""
+    """Nothing is written until every document has been read. `count` is told of each batch."""
     if not 0 < threshold <= 1:
         raise HatsumimiError(f"the threshold {threshold} will not do; give a probability above 0, up to 1")
     cut, model = cutter(tokenizer), Model(folder or BUNDLED)
@@ -72,7 +74,8 @@ def collect_batches(
     deletions: list[Deletion] = []
     with closing(Waiting()) as waiting:
         with Ledger() as ledger:
-            for batch, found in map_paired(runner, make_stage, batches, _texts):
+            for batch, found in map_paired(runner, make_stage, map(_storable, batches), _texts):
+                count(batch)
                 ledger.add(_texts(batch), found)
                 waiting.add(batch.posts, found.mentions)
                 deletions += batch.deletions
@@ -92,6 +95,19 @@ def _public(given: PostLike, number: int) -> list[Post]:
     if post and post.id is None:
         post.id = number
     return [post] if post and post.text.strip() else []
+
+
+def _storable(batch: Batch) -> Batch:
+    """Without reposts, as `discover` stores posts. A document with an absurd time is read as one with none."""
+    posts = [post for post in batch.posts if not is_repost(post.text)]
+    batch.skipped["repost"] += len(batch.posts) - len(posts)
+    for post in posts:
+        try:
+            post.time = post.time and check_time(post.time)
+        except ValueError:
+            post.time = None
+    batch.posts = posts
+    return batch
 
 
 def _texts(batch: Batch) -> list[str]:
