@@ -1,6 +1,9 @@
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import Addition, KnowledgeBase
@@ -128,7 +131,7 @@ def test_forgetting_takes_a_name_out_of_other_entries_suggestions(kb, told, on_d
 
 
 @pytest.mark.parametrize(
-    ("name", "given", "trimmed", "reading", "source"),
+    ("name", "typed", "trimmed", "reading", "source"),
     [
         ("X Mile株式会社", None, "X Mile", "エックスマイル", "guessed"),
         ("X Mile株式会社", "くろすまいるかぶしきがいしゃ", "X Mile", "クロスマイル", "given"),
@@ -137,8 +140,8 @@ def test_forgetting_takes_a_name_out_of_other_entries_suggestions(kb, told, on_d
         ("霞月楼", "かげつろう", "ゼニログ", "ゼニログ", "guessed"),
     ],
 )
-def test_a_trimmed_name_has_a_reading_that_fits(kb, name, given, trimmed, reading, source):
-    kb.add([Addition(name, "corporation", given)])
+def test_a_trimmed_name_has_a_reading_that_fits(kb, name, typed, trimmed, reading, source):
+    kb.add([Addition(name, "corporation", typed)])
     entry = kb.correct(name, name=trimmed)
     assert (entry.reading, entry.reading_source) == (reading, source)
 
@@ -186,3 +189,34 @@ def test_merging_names_that_are_linked_already_confirms_the_link_and_chooses_the
     for alias, main in ("株式会社雲井", "雲井"), ("雲井", "株式会社雲井"):
         assert kb.merge([alias], into=main).name == main
         assert {name: status for name, (_, status) in aliases(kb, main).items()} == {alias: "accepted"}
+
+
+_NAMES = ["雲井", "株式会社雲井", "雲井(株)", "Kumoi Cloud", "クモイクラウド", "ニコタビ", "二コ夕ビ"]
+_STEPS = st.tuples(
+    st.sampled_from(["report", "add", "link", "unlink", "merge", "undo"]), *[st.sampled_from(_NAMES)] * 2
+)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(_STEPS, max_size=12))
+def test_any_steps_lose_no_report_and_leave_counts_true(tmp_path_factory, found, checkpoint_of, steps):
+    with KnowledgeBase.open(tmp_path_factory.mktemp("steps") / "names.db", create=True) as kb:
+        reported = set()
+        for step, name, other in steps:
+            with suppress(HatsumimiError):
+                if step == "report":
+                    reported |= {news.name for news in kb.commit(checkpoint_of(found(name, "corporation")))}
+                    kb.link()
+                elif step == "add":
+                    kb.add([Addition(name, "corporation")])
+                elif step == "merge":
+                    kb.merge([other], into=name)
+                elif step == "undo":
+                    kb.undo()
+                else:
+                    kb.decide_aliases(name, [other], accepted=step == "link")
+        entries = kb.entries()
+        held = [name for entry in entries for name in (entry.name, *entry.variants)]
+        assert len(held) == len(set(held)) and reported <= set(held)
+        kb.recount()
+        assert kb.entries() == entries

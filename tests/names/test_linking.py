@@ -45,6 +45,7 @@ def test_one_thing(names):
         "Google|Google Cloud|Cloud",
         "株式会社雲井|有限会社雲井|雲井",
         "Light|Right|ライト",
+        "株式会社KUMOI|クモイ株式会社",
         "Meta|メーター",
         "田中|田中太郎",
         "NTT|NTTデータ|データ",
@@ -129,3 +130,9 @@ def test_each_row_comes_back_in_a_group_that_its_main_name_is_in(names):
     group_of = {row.name: row.group for row in rows}
     assert [row.name for row in rows] == names
     assert all(group_of[row.group] == row.group for row in rows)
+
+
+def test_a_much_used_product_is_not_the_company_of_its_name_unless_posts_have_both():
+    product = Thing("Zenilog", "product", set(range(20)))
+    assert score([product, Thing("Zenilog Inc.", "corporation", {30})]) < SURE
+    assert score([product, Thing("Zenilog Inc.", "corporation", {1, 2})]) >= SURE

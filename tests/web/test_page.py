@@ -93,7 +93,7 @@ def test_a_long_run_of_decisions_skips_no_name(url, visit, kb):
         expect_chosen(page, names[first])
         expect(page.locator(".row").nth(first + 10)).to_be_attached()
         press(page, "a x " * 5)
-    expect(page.locator("nav .count")).to_have_text("16")
+    expect(page.locator("nav [data-page=inbox] .count")).to_have_text("16")
     assert [entry.name for entry in kb.entries(Filter(statuses=("accepted",)))] == names[:110:2]
 
 
@@ -102,7 +102,7 @@ def test_posts_and_names_stay_text(url, visit):
     expect(page.locator(".panel .evidence")).to_contain_text("onerror=")
     press(page, "Enter")
     expect(page.locator(".name .evidence")).to_contain_text('<script>document.title="run"</script><img')
-    expect(page.locator(".evidence mark")).to_have_text("ゼニログ")
+    expect(page.locator(".evidence mark").first).to_have_text("ゼニログ")
     expect(page.locator("main script, main img, .evidence a")).to_have_count(0)
     expect(page).to_have_title("ゼニログ · hatsumimi")
     press(page, "Escape")

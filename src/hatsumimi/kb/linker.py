@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from hatsumimi.kb import aliases
-from hatsumimi.kb.database import meta, set_meta
+from hatsumimi.kb.database import GIVEN, meta, set_meta, to_json
 from hatsumimi.kb.edits import Edit
 from hatsumimi.kb.spellings import checked_name, owner_of
 from hatsumimi.kb.survey import Survey
@@ -15,6 +15,7 @@ from hatsumimi.text.fold import fold
 
 FEWEST_POSTS, MOST_POSTS = 5000, 100_000
 """A run looks at its own posts, but at so many of the latest, so that its cost does not grow with the file."""
+_LATEST_ENTRIES, _MOST_FRESH = 10_000, 100_000
 _BY_SPELLING = ("spelling", "legal_form")
 _LEAST_SUGGESTED = 0.6
 
@@ -35,7 +36,7 @@ class _Name(NamedTuple):
 def link_latest(sql: sqlite3.Connection, *, afresh: bool) -> None:
     latest, seen = meta(sql, "posts"), meta(sql, "linked_post")
     (last_entry,) = sql.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
-    fresh = range(0 if afresh else meta(sql, "linked_entry") + 1, last_entry + 1)
+    fresh = range(0 if afresh else max(meta(sql, "linked_entry"), last_entry - _MOST_FRESH) + 1, last_entry + 1)
     if last_entry and (fresh or latest > seen):
         after = 0 if afresh else max(min(seen, latest - FEWEST_POSTS), latest - MOST_POSTS, 0)
         _link(sql, edit := Edit(sql), after, fresh, are_added=False)
@@ -49,8 +50,10 @@ def link_added(sql: sqlite3.Connection, edit: Edit, entries: Collection[int]) ->
 
 
 def match(sql: sqlite3.Connection, given: Sequence[Thing]) -> tuple[list[Thing], Grouping]:
-    names = [name for name in _names(sql) if name.status != "rejected"]
-    entry_of, have = {name.key: name for name in names}, {fold(thing.name) for thing in given}
+    have = {fold(thing.name) for thing in given}
+    owners = [entry for (entry,) in sql.execute(f"SELECT entry FROM spellings WHERE key {GIVEN}", (to_json([*have]),))]
+    names = _names(sql, owners, after=0)
+    entry_of = {name.key: name for name in names}
     known = [_with_entry(thing, entry_of.get(fold(thing.name))) for thing in given]
     known += [_with_entry(Thing(name.spelling), name) for name in names if name.key not in have]
     survey = Survey(sql, known, search=[*{thing.name for thing in given}])
@@ -63,14 +66,14 @@ def match(sql: sqlite3.Connection, given: Sequence[Thing]) -> tuple[list[Thing],
 
 def _link(sql: sqlite3.Connection, edit: Edit, after: int, fresh: Collection[int], *, are_added: bool) -> None:
     """Only links of `fresh` entries are judged and, unless those are just added, of entries that the posts use."""
-    everything = _names(sql)
-    names = [name for name in everything if name.status != "rejected"]
+    names = _names(sql, fresh, after)
     search = [name.spelling for name in names if name.head in fresh] if are_added else []
     survey = Survey(sql, [_with_entry(Thing(name.spelling), name) for name in names], after, search)
     things = survey.things()
-    refused = {key for (key,) in sql.execute("SELECT key FROM spellings WHERE retired")}
-    refused |= {name.key for name in everything if name.status == "rejected"}
-    things[len(names) :] = [thing for thing in things[len(names) :] if fold(thing.name) not in refused]
+    # Any other name that the file has is rejected, or a boundary that a person has mended.
+    seen = {fold(thing.name): thing for thing in things[len(names) :]}
+    stored = {key for (key,) in sql.execute(f"SELECT key FROM spellings WHERE key {GIVEN}", (to_json([*seen]),))}
+    things[len(names) :] = [thing for key, thing in seen.items() if key not in stored]
     places = _places(things)
 
     def is_news(at: int) -> bool:
@@ -145,11 +148,22 @@ def _grounds(found: Link, alias: Thing) -> tuple[str, float, Sequence[int]]:
     return found.reason, found.score, found.posts or sorted(alias.posts)[:2]
 
 
-def _names(sql: sqlite3.Connection) -> list[_Name]:
+def _names(sql: sqlite3.Connection, entries: Collection[int], after: int) -> list[_Name]:
+    """Of the given entries, of those that the posts after one use, and of the latest; less the rejected ones."""
     rows = sql.execute(
-        """SELECT min(spelling), key, head.id, json_extract(head.categories, '$[0]'), head.reading, head.status,
-           head.name, head.count FROM spellings JOIN entries own ON own.id = entry
-           JOIN entries head ON head.id = coalesce(own.merged_into, own.id) WHERE NOT retired GROUP BY key ORDER BY 3"""
+        f"""WITH heads (id) AS (
+                SELECT DISTINCT coalesce(merged_into, id) FROM entries WHERE id IN (
+                    SELECT value FROM json_each(?1)
+                    UNION SELECT entry FROM (SELECT DISTINCT hash FROM uses NOT INDEXED WHERE post > ?2)
+                        CROSS JOIN spellings USING (hash)
+                    UNION SELECT * FROM (SELECT id FROM entries ORDER BY id DESC LIMIT {_LATEST_ENTRIES}))),
+            family (member, head) AS (
+                SELECT id, id FROM heads
+                UNION ALL SELECT entries.id, merged_into FROM heads CROSS JOIN entries ON merged_into = heads.id)
+            SELECT min(spelling), key, id, json_extract(categories, '$[0]'), reading, status, name, count
+            FROM family CROSS JOIN entries ON id = head CROSS JOIN spellings ON entry = member
+            WHERE NOT retired AND status != 'rejected' GROUP BY key ORDER BY id""",
+        (to_json([*entries]), after),
     )
     return [
         _Name(name if is_main else spelling, key, head, category, reading if is_main else None, status, is_main, count)

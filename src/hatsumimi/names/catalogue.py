@@ -13,7 +13,7 @@ from hatsumimi.names.things import Link, Thing
 _TITLE = re.compile("(?<=..) ?(?:氏|さん|様|選手|監督|容疑者|被告|首相|大統領|社長|会長|CEO|教授|議員|知事)\\Z")
 # The tagger takes one for the other, and so do writers: 任天堂 is a company, its shop and its brand.
 _NEIGHBOURS = ({"organisation", "facility"}, {"organisation", "product"}, {"place", "facility"})
-_EVIDENCE = 3
+_EVIDENCE, _WELL_USED = 3, 8
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +64,8 @@ def shared_posts(one: Sense, other: Sense) -> Set[int]:
 
 
 def linked(alias: Sense, main: Sense, reason: str, score: float, posts: Set[int] | None = None) -> Link:
+    if alias.legal_kind and main.legal_kind and reason in ("same_reading", "usual", "clipped"):
+        score = min(score, 0.8)  # Registered names are exact: SUMCO and サムコ are two companies.
     shown = shared_posts(alias, main) if posts is None else posts
     return Link(alias.at, main.at, reason, score, tuple(sorted(shown)[:_EVIDENCE]))
 
@@ -95,14 +97,18 @@ def _join(spellings: list[Sense], senses: list[Sense]) -> Iterator[Link]:
                 home.category, home.group = spelling.category, spelling.group
         else:
             if senses:
-                yield linked(spelling, senses[0], "other_legal_form" if has_rivals else "other_category", 0.5)
+                yield linked(spelling, senses[0], "other_legal_form" if has_rivals else "other_category", 0.6)
             senses.append(spelling)
 
 
 def _is_one(sense: Sense, spelling: Sense) -> bool:
-    """A post that has both 株式会社X and X outweighs the tagger's guess at X."""
-    has_form = bool(sense.legal_kind or spelling.legal_kind)
-    return may_be_one(sense, spelling) or (has_form and 3 * len(shared_posts(sense, spelling)) > len(sense.posts))
+    """The tagger often mistypes the X of 株式会社X. But a product that is never beside it is another thing: PUBG."""
+    has_form = any(legal_name(plain(one.thing.name)).form for one in (sense, spelling))
+    if has_form and sense.posts and spelling.posts and sense.group and spelling.group not in (None, sense.group):
+        others = [one for one in (sense, spelling) if one.group not in ("organisation", "facility")]
+        is_mistyped = all(len(one.posts) < _WELL_USED and one.group != "term" for one in others)
+        return is_mistyped or 20 * len(shared_posts(sense, spelling)) >= len(sense.posts)
+    return may_be_one(sense, spelling)
 
 
 def _difference(one: Sense, other: Sense) -> str:

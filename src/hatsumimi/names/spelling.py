@@ -70,7 +70,7 @@ def usual_kanji() -> dict[int, str]:
 def _regular_letters() -> list[int | str]:
     """For `str.translate`, which takes a list much faster than a dictionary."""
     changes = usual_kanji() | _MARKS | {code: chr(large) for code, large in LARGE_KANA.items()}
-    changes |= dict.fromkeys(map(ord, IGNORED + "\xad"), "")
+    changes |= dict.fromkeys([*range(ord(" ")), *map(ord, IGNORED + "\xad")], "")
     letters: list[int | str] = [*range(max(changes) + 1)]
     for code, letter in changes.items():
         letters[code] = letter

@@ -95,7 +95,9 @@ def _maker_score(short: Sense, long: Sense, makers_posts: Set[int], maker: str) 
     # The posts of the long form itself show nothing, unless the short one stands in them too.
     near = len(short.posts & makers_posts)
     share = near / (len(short.posts) + 0.5)
-    if share >= (0.55 if is_common and not is_model else 0.35) and (near > 1 or is_model or not is_common):
+    if share >= (0.55 if is_common and not is_model else 0.35) and (
+        near > 1 or is_model or (" " in short.name and not is_common)
+    ):
         return 0.93 if short.group == long.group or near > 2 else 0.7
     return 0.6 if share >= 0.15 and not is_common else 0.0
 

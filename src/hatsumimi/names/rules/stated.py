@@ -48,7 +48,8 @@ def _all_alike(main: Sense, mains: Mapping[Sense, object]) -> bool:
 
 def _score(alias: Sense, main: Sense, relation: str, posts: Set[int]) -> float:
     """One post's abbreviation says little of a short string that many other posts use."""
-    if relation == "script" and not (alias.thing.is_ordinary or main.thing.is_ordinary) and len(alias.key) > 3:
+    is_long = min(len(alias.key), len(main.key)) > 4
+    if relation == "script" and is_long and not (alias.thing.is_ordinary or main.thing.is_ordinary):
         return 0.95
     explained = len({*posts, *shared_posts(alias, main)}) / max(len(alias.posts), 1)
     if (len(alias.key) <= 2 and alias.key.isascii()) or alias.thing.is_ordinary or not may_be_one(alias, main):

@@ -34,5 +34,5 @@ def _doubtful(known: Known, sense: Sense, main: Sense, is_main_clear: bool) -> f
     if sense.posts and main.posts:
         together = len(shared_posts(sense, main))
         return 0.92 if together >= 0.15 * len(sense.posts) and len(sense.key) > 1 else 0.7
-    is_only_meaning = len(known_as(sense.key, sense.category)) == 1 and sense.legal_kind != "有限会社"
+    is_only_meaning = len(known_as(sense.key, sense.category)) == 1 and not sense.legal_kind
     return 0.9 if is_main_clear and is_only_meaning and len(sense.key) > 2 and sense.key.isascii() else 0.7
