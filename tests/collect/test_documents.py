@@ -11,7 +11,8 @@ import hatsumimi
 from hatsumimi import HatsumimiError, KnowledgeBase, Post
 from hatsumimi.collect import collect
 from hatsumimi.collect.documents import collect_batches
-from hatsumimi.collect.findings import Sifter
+from hatsumimi.collect.entries import entries_for
+from hatsumimi.collect.findings import Finding, Sifter
 from hatsumimi.collect.ledger import Ledger
 from hatsumimi.collect.occurrences import OccurrenceFinder
 from hatsumimi.collect.tokenizers import cutter
@@ -148,6 +149,12 @@ def test_memory_holds_a_bounded_part_of_the_occurrences(documents):
     commonest = np.unique(found.occurrences["key"], return_counts=True)[1].max()
     assert sum(map(len, parts)) == len(found.occurrences) > 2 * (20 + commonest)
     assert max(map(len, parts)) <= 20 + commonest
+
+
+def test_a_persons_name_that_stops_short_gets_no_entry():
+    people = {"霧ヶ瀬透真": 2, "霧ヶ瀬透": 2, "月舟真": 9, "月舟真一": 1}
+    findings = [Finding(name, "person", 0.9, documents, "name", True, []) for name, documents in people.items()]
+    assert [entry.name for entry in entries_for(findings)] == ["月舟真", "霧ヶ瀬透真", "月舟真一"]
 
 
 def test_boilerplate_is_one_witness(sift):

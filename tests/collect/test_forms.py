@@ -6,7 +6,7 @@ from hatsumimi.collect import forms
 @pytest.mark.parametrize(
     "string",
     ["512GB", "3万8000円", "2026年4月1日", "03-0000-0000", "v1.2.3", "・エスマックス", "東京・架空", "東京都架空区",
-     "潮見市内", "ゼニログ」発表", "Lumivo - The Guide", "Lumivo for", "ゼニロ..."],
+     "潮見市内", "ゼニログ」発表", "Lumivo - The Guide", "Lumivo for", "ゼニロ...", "かな", ".jp", "三万八千円"],
 )  # fmt: skip
 def test_malformed(string):
     assert forms.is_malformed(string)

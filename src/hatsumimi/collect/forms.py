@@ -15,7 +15,8 @@ _BAD_START = re.compile(
     rf"|(?:{_FUNCTION_WORD}) "
     r"|(?:東京都|北海道|(?:大阪|京都)府|[一-鿿]{2,3}県)(?!立).{1,8}[市区町村郡]$"  # two places
     r"|(?:東京|大阪|京都)(?:・[一-鿿]+|.{1,3}区)$|[ァ-ヺー]{3,}州[ァ-ヺー・]+$"
-    r"|(.)\1\1+$(?<![A-Z])"
+    r"|(.)\1\1+$(?<![A-Z])|\.[a-z]{1,4}$|[一二三四五六七八九十百千万億]+[人円回個度年月日]$"
+    r"|[ぁ-ん]{2}$"  # as a name it is far rarer than as particles
 )
 _BAD_END = re.compile(
     rf"(?:[-,、・/:;=&|_]|[A-Za-z]{{4}}\.(?<!Corp\.)| (?:{_FUNCTION_WORD})"
@@ -34,6 +35,7 @@ _CAPITALISED = re.compile(r"[a-z]?[A-Z][-A-Za-z\d]*(?: [a-z]?[A-Z\d][-.A-Za-z\d]
 _SENTENCE_END = re.compile(
     r"(?:[いうくすたっつてでだなねのぶむるれろよわかぞさせんを]|[ぁ-ん][ー〜~!?])[!?〜~。.]*$",
 )
+_HIRAGANA = re.compile("[ぁ-んー]+")
 _PHRASE = re.compile(r"[一-鿿ァ-ヺーA-Za-z][のはがをにともでへ][一-鿿ァ-ヺA-Za-z]")
 
 
@@ -78,3 +80,7 @@ def is_code(name: str) -> bool:
 def is_capitalised(name: str) -> bool:
     """Several Latin words, as English writes a name."""
     return _CAPITALISED.fullmatch(name) is not None
+
+
+def is_hiragana(name: str) -> bool:
+    return _HIRAGANA.fullmatch(name) is not None

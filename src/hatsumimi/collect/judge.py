@@ -67,6 +67,8 @@ class Judge:
         seldom_tagged = np.flatnonzero((odds > self._least) & (2 * mentions < tally.free))
         is_term[seldom_tagged] |= self._model.is_ordinary([names[row] for row in seldom_tagged.tolist()])
         odds += _NEVER * _which(forms.is_malformed, names, odds > self._least)
+        in_hiragana = np.flatnonzero(_which(forms.is_hiragana, names, odds > self._least))
+        odds[in_hiragana] += _NEVER * self._model.is_ordinary([names[row] for row in in_hiragana.tolist()])
         return Verdict((1 / (1 + np.exp(-odds))).round(3), is_term)
 
     def _as_name(self, tally: Tally, names: Sequence[str], is_listed: Array, is_typed: Array) -> Array:
