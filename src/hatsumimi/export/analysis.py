@@ -46,9 +46,9 @@ def tokens_of(
         yield from (tokens[first : last - 1] for first, last in pairwise(found.first.tolist()))
 
 
-def path_cost(text: str) -> int:
-    """The lower, the more like Japanese as IPADIC knows it."""
-    return int(tagger('-F"" -U"" -E"EOS %pc"').parse(text).rpartition("EOS ")[2])
+def path_cost(text: str, dictionary_options: str = "") -> int:
+    """The lower, the more like Japanese as IPADIC, or the dictionary that MeCab's options name, knows it."""
+    return int(tagger(f'{dictionary_options} -F"." -U"." -E" %pc"').parse(text).rpartition(" ")[2])
 
 
 def reading_of(tokens: list[Token]) -> str | None:

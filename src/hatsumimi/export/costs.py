@@ -8,18 +8,19 @@ import shutil
 import struct
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import fugashi
 import ipadic
 from msgspec.structs import replace
 
 from hatsumimi.categories import Group
 from hatsumimi.errors import HatsumimiError
+from hatsumimi.export.analysis import path_cost
 from hatsumimi.export.edges import CONTEXT_CHARS, edges_in
 from hatsumimi.export.harm import unvouched
 from hatsumimi.export.job import Job
@@ -41,14 +42,20 @@ _TAGS: dict[Group, Tag] = {
     "place": (1293, ("名詞", "固有名詞", "地域", "一般")),
     "term": (1285, ("名詞", "一般", "*", "*")),
 }
+_FIRST_COSTS = (8000, 6500, 5000)
 _NAMES_A_TRIAL = 100_000
 _PLAIN_SENTENCES = "{0}が話題だ。昨日は{0}の話をした。「{0}」と、{0}、新作{0}を見る。"
-_ROW_NUMBER = re.compile(r"\d+")
+_ROW_NUMBER = re.compile(rb"\d+")
 LATIN_END = re.compile(r"[A-Za-z0-9]$")
 _ONE_DIGIT_END = re.compile(r"(?<![\d.．])\d$")
 _LATIN_MARGIN = 6000
-# MeCab's builder prints to standard output and exits on an error, so it gets a process of its own.
-_BUILD = "from fugashi.fugashi import build_dictionary as b; b('index -f utf8 -t utf8 -d . -u {0}.dic words.csv')"
+# In a process of its own: the builder prints and exits on an error, and a tagger never gives its dictionaries back.
+_BUILD_AND_CUT = """
+import sys, pathlib, fugashi.fugashi as fugashi
+fugashi.build_dictionary("index -f utf8 -t utf8 -d . -u words.dic words.csv")
+parse = fugashi.GenericTagger(sys.argv[1]).parse
+pathlib.Path("cuts").write_bytes("\\n".join(map(parse, sys.stdin.buffer.read().decode().split("\\n"))).encode())
+"""
 
 
 def ipadic_tag(word: Word) -> Tag:
@@ -65,6 +72,11 @@ class Basis(NamedTuple):
     is_exact: bool = True
     """Or else the trial is only a guide to another tokenizer: costs keep a wide margin, and prove nothing."""
 
+    @property
+    def options(self) -> str:
+        folder = self.folder.absolute().as_posix()
+        return f'-r "{folder}/dicrc" -d "{folder}" -O ""'
+
 
 IPADIC, LIKE_IPADIC = Basis(), Basis(is_exact=False)
 
@@ -77,16 +89,35 @@ def costed(job: Job, words: list[Word], basis: Basis) -> tuple[list[Word], list[
     edges = edges_in(job.texts() if is_careful else [], [word.surface for word in words])
     passages = {words[row].surface: found for row, found in edges.in_words.items()}
     words = _with_longer_numbers(words, edges.in_numbers)
-    kept, costs = [], []
-    for at in job.track(range(0, len(words), _NAMES_A_TRIAL), "choosing costs", len(words)):
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            trial = _Trial(Path(folder), words[at : at + _NAMES_A_TRIAL], basis)
+    costs = [_first_cost(word.surface, basis) for word in words]
+    # Nothing shows that a name from a list should beat the words that IPADIC finds there, so it keeps its first cost.
+    tried = [
+        row
+        for row, word in enumerate(words)
+        if word.is_attested or word.surface in passages or _ONE_DIGIT_END.search(word.surface)
+    ]
+    harmful: list[LeftOut] = []
+    for at in job.track(range(0, len(tried), _NAMES_A_TRIAL), "choosing costs", len(tried)):
+        rows = tried[at : at + _NAMES_A_TRIAL]
+        with TemporaryDirectory() as folder:
+            trial = _Trial(Path(folder), [words[row] for row in rows], [costs[row] for row in rows], basis)
             trial.choose_costs(job.evidence(trial.words))
-            harmful = {left.name: left for left in trial.harmful(passages)} if is_careful else {}
-        job.left_out += harmful.values()
-        kept += [word for word in trial.words if word.surface not in harmful]
-        costs += [cost for word, cost in zip(trial.words, trial.costs, strict=True) if word.surface not in harmful]
-    return kept, costs
+            harmful += trial.harmful(passages) if is_careful else ()
+        for row, cost in zip(rows, trial.costs, strict=True):
+            costs[row] = cost
+    held_back = {left.name for left in harmful}
+    costs = [cost for word, cost in zip(words, costs, strict=True) if word.surface not in held_back]
+    return job.without(words, harmful), costs
+
+
+def _first_cost(surface: str, basis: Basis) -> int:
+    """The shorter a name, the likelier it stands by chance in other words; a long one can afford a margin."""
+    cost = _FIRST_COSTS[(len(surface) > 3) + (len(surface) > 5)] - basis.discount
+    if basis.is_exact and LATIN_END.search(surface):
+        # Just cheap enough to win alone, it is too dear to leave the rest of a word or number over.
+        alone = path_cost(surface, basis.options)
+        return min(HIGHEST, cost + max(0, alone - _LATIN_MARGIN - cost) // STEP * STEP)
+    return cost
 
 
 def _with_longer_numbers(words: list[Word], longer: Mapping[str, int]) -> list[Word]:
@@ -107,7 +138,7 @@ def _trial_text(surface: str, posts: Sequence[str]) -> tuple[str, int]:
         before, found, after = post.partition(surface)
         before, after = before[-CONTEXT_CHARS:], after.partition(surface)[0][:CONTEXT_CHARS]
         if found and not _is_one_word(before[-1:] + surface[0]) and not _is_one_word(surface[-1] + after[:1]):
-            passages.append(UNWRITABLE.sub(" ", f"{before}{surface}{after}。"))
+            passages.append(f"{before}{surface}{after}。")
     return _PLAIN_SENTENCES.format(surface) + "".join(passages), _PLAIN_SENTENCES.count("{0}") + len(passages)
 
 
@@ -117,57 +148,43 @@ def _is_one_word(pair: str) -> bool:
 
 
 class _Trial:
-    def __init__(self, folder: Path, words: Sequence[Word], basis: Basis) -> None:
-        self.words = words
-        self._folder, self._basis, self._builds = folder, basis, 0
-        system = basis.folder.as_posix()
-        self._options = f'-r "{system}/dicrc" -d "{system}" -O "" -U"."'
-        self._plain = fugashi.GenericTagger(f'{self._options} -F"." -E"EOS %pc"')
-        self.costs = [self._first_cost(word) for word in words]
+    def __init__(self, folder: Path, words: Sequence[Word], costs: list[int], basis: Basis) -> None:
+        self.words, self.costs = words, costs
+        self._folder, self._basis = folder, basis
         # The builder cannot take a path with a space in it. Of the system's files it needs only the matrix's size.
         with (basis.folder / "matrix.bin").open("rb") as matrix:
             (folder / "matrix.def").write_text("{} {}\n".format(*struct.unpack("<HH", matrix.read(4))), "ascii")
         shutil.copyfile(basis.folder / "dicrc", folder / "dicrc")
 
-    def _first_cost(self, word: Word) -> int:
-        """The shorter a name, the likelier it stands by chance in other words; a long one can afford a margin."""
-        size = len(word.surface)
-        cost = (8000 if size <= 3 else 6500 if size <= 5 else 5000) - self._basis.discount
-        if self._basis.is_exact and LATIN_END.search(word.surface):
-            # Just cheap enough to win alone, it is too dear to leave the rest of a word or number over.
-            alone = int(self._plain.parse(word.surface).rpartition("EOS ")[2])
-            return min(HIGHEST, cost + max(0, alone - _LATIN_MARGIN - cost) // STEP * STEP)
-        return cost
-
     def choose_costs(self, evidence: Mapping[int, Sequence[str]]) -> None:
-        # Nothing shows that a name from a list should beat the words that IPADIC finds there, so it keeps its cost.
         attested = [row for row, word in enumerate(self.words) if word.is_attested]
         texts = {row: _trial_text(self.words[row].surface, evidence.get(self.words[row].entry, ())) for row in attested}
-        wins = self._wins(self.costs, texts, attested) if attested else {}
+        wins = self._wins(self.costs, texts, attested)
         # A lowered name may now beat a longer one that holds it, so a second round mends what the first upset.
         if self._lower(texts, wins, attested):
             again = self._wins(self.costs, texts, attested)
             self._lower(texts, again, [row for row in again if again[row] < wins[row]])
 
     def harmful(self, passages: Mapping[str, Sequence[str]]) -> Iterator[LeftOut]:
-        numbered = [
-            row for row, word in enumerate(self.words) if not word.posts and _ONE_DIGIT_END.search(word.surface)
+        words = list(enumerate(self.words))
+        numbers = [
+            (row, f"{word.surface}0") for row, word in words if not word.posts and _ONE_DIGIT_END.search(word.surface)
         ]
-        breaking = [row for row, word in enumerate(self.words) if word.surface in passages]
-        if not (numbered or breaking):
-            return
-        tagger = self._tagger(self.costs if self._basis.is_exact else [cost - STEP for cost in self.costs])
-        for row in numbered:
-            surface = self.words[row].surface
-            if not self._basis.is_exact or row in self._winners(tagger, f"昨日は{surface}0を見た。"):
-                yield left_out(surface, "longer_number", f"{surface}0")
-        for row in breaking:
-            word = self.words[row]
-            broken = [
-                text for text in passages[word.surface] if row in self._winners(tagger, UNWRITABLE.sub(" ", text))
-            ]
-            if len(broken) > BREAKING_SHARE * word.posts:
-                yield left_out(word.surface, "breaks_words", broken[0])
+        breaks = [(row, text) for row, word in words for text in passages.get(word.surface, ())]
+        costs = self.costs if self._basis.is_exact else [cost - STEP for cost in self.costs]
+        winners = self._winners(
+            costs, [*(f"昨日は{text}を見た。" for _, text in numbers), *(text for _, text in breaks)]
+        )
+        for (row, text), won in zip(numbers, winners, strict=False):
+            if row in won or not self._basis.is_exact:
+                yield left_out(self.words[row].surface, "longer_number", text)
+        broken = defaultdict(list)
+        for (row, text), won in zip(breaks, winners[len(numbers) :], strict=True):
+            if row in won:
+                broken[row].append(text)
+        for row, texts in broken.items():
+            if len(texts) > BREAKING_SHARE * self.words[row].posts:
+                yield left_out(self.words[row].surface, "breaks_words", texts[0])
 
     def _lower(self, texts: Mapping[int, tuple[str, int]], wins: dict[int, int], losers: list[int]) -> bool:
         """Step the losers down, and keep a lower cost only where it won more. Says whether any changed."""
@@ -180,27 +197,26 @@ class _Trial:
                     wins[row], self.costs[row], changed = won, tried[row], True
         return changed
 
-    def _wins(self, costs: Sequence[int], texts: Mapping[int, tuple[str, int]], rows: Iterable[int]) -> dict[int, int]:
+    def _wins(self, costs: Sequence[int], texts: Mapping[int, tuple[str, int]], rows: Sequence[int]) -> dict[int, int]:
         """How many mentions each row wins; one inside a longer name of the dictionary counts too."""
-        tagger, words = self._tagger(costs), self.words
+        winners, words = self._winners(costs, [texts[row][0] for row in rows]), self.words
         return {
-            row: sum(words[row].surface in words[winner].surface for winner in self._winners(tagger, texts[row][0]))
-            for row in rows
+            row: sum(words[row].surface in words[winner].surface for winner in won)
+            for row, won in zip(rows, winners, strict=True)
         }
 
-    @staticmethod
-    def _winners(tagger: fugashi.GenericTagger, text: str) -> list[int]:
-        return list(map(int, _ROW_NUMBER.findall(tagger.parse(text))))
-
-    def _tagger(self, costs: Sequence[int]) -> fugashi.GenericTagger:
-        self._builds += 1
+    def _winners(self, costs: Sequence[int], texts: Sequence[str]) -> list[list[int]]:
+        """For each text, the rows that MeCab chooses in it."""
+        if not texts:
+            return []
         pairs = enumerate(zip(self.words, costs, strict=True))
         rows = ((word.surface, *self._basis.ids(word), cost, f"#{row}") for row, (word, cost) in pairs)
         (self._folder / "words.csv").write_bytes(csv_text(rows))
-        command = [sys.executable, "-c", _BUILD.format(self._builds)]
-        done = subprocess.run(command, cwd=self._folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        command = [sys.executable, "-c", _BUILD_AND_CUT, f'{self._basis.options} -u words.dic -F"%f[0]" -U"." -E"."']
+        given = "\n".join(UNWRITABLE.sub(" ", text) for text in texts).encode()
+        done = subprocess.run(command, cwd=self._folder, input=given, capture_output=True, check=False)
         if done.returncode:
             fault = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-            raise HatsumimiError(f"{self._folder}: MeCab could not build a trial dictionary ({fault}); is it full?")
-        built = (self._folder / f"{self._builds}.dic").as_posix()
-        return fugashi.GenericTagger(f'{self._options} -u "{built}" -F"%f[0]" -E"."')
+            raise HatsumimiError(f"{self._folder}: MeCab could not try a dictionary ({fault}); is the disk full?")
+        cuts = (self._folder / "cuts").read_bytes().split(b"\n")
+        return [list(map(int, _ROW_NUMBER.findall(cut))) for cut in cuts]
