@@ -49,18 +49,27 @@ class _MachineCode(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first load its whole compiler, which takes half a second and which stored code does not need.
         rtsys.initialize(context)
-        stored = self._load_overload(signature, context)
+        stored = self._stored(signature, context)
         if stored is None:
             from filelock import FileLock
 
             # Of workers that start together, one compiles and the others wait for its code.
             with suppress(OSError):
                 self._turn.enter_context(FileLock(Path(self.cache_path, self._lock_name), _PATIENCE_SECONDS))
-            if (stored := self._load_overload(signature, context)) is None:
+            if (stored := self._stored(signature, context)) is None:
                 _announce_compiling()
             else:
                 self._turn.close()
         return stored
+
+    def _stored(self, signature: Any, context: Any) -> Any:
+        try:
+            return self._load_overload(signature, context)
+        except Exception:
+            # The index is a pickle. One that an older version left may name types that are gone, and raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with self._turn, suppress(OSError):  # a full disk costs only time
