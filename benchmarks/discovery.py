@@ -26,13 +26,12 @@ from hatsumimi.text.fold import fold
 from hatsumimi.text.keys import name_keys
 from hatsumimi.training.detector import adjust
 from hatsumimi.training.draft import Draft
+from hatsumimi.training.recipe import detector as recipe
+from hatsumimi.training.recipe.files import Files
+from hatsumimi.training.recipe.schema import DetectorData, read_recipe
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.append(str(ROOT))
 
-from recipe.inputs import Inputs  # noqa: E402
-
-from recipe import detector as recipe  # noqa: E402
 
 _FIGURES = {
     "precision": "Precision",
@@ -67,8 +66,12 @@ class Score(NamedTuple):
 class Benchmark:
     def __init__(self, shared: Path, scratch: Path, ginza: Sequence[Path]) -> None:
         self._shared, self._scratch, self._ginza = shared, scratch, ginza
-        self._inputs, self._model = Inputs(shared / "data"), hatsumimi.load()
+        self._data, self._model = shared / "data", hatsumimi.load()
         self._known = shared / "data/names/known-2023.txt.gz"
+
+    @cached_property
+    def _recipe(self) -> DetectorData:
+        return read_recipe(ROOT / "recipe/recipe.toml", self._data).detector
 
     def accuracy(self) -> None:
         nothing = self._scratch / "nothing.txt"
@@ -104,13 +107,13 @@ class Benchmark:
         print_table(["Found", *_SCRIPTS, "In no bundled list"], rows)
 
     def ablation(self) -> None:
-        cases, is_name = recipe.labelled(self._inputs, self._model)
+        cases, is_name = recipe.labelled(self._recipe, self._model)
         features, rows = features_of(cases, self._model.categories), []
         for group in "nothing", *_FEATURE_GROUPS:
             kept = {name: column for name, column in features.items() if not name.startswith(f"{group}/")}
-            draft = Draft(self._scratch / group)
-            draft.add({judge.PART: adjust(recipe.prior(), kept, cases.use["key"], is_name)}, ())
-            draft.write()
+            draft = Draft()
+            draft.add({judge.PART: adjust(recipe.prior(self._recipe), kept, cases.use["key"], is_name)})
+            draft.write(self._scratch / group)
             rows.append((group, self.score_of(AI_NEWS, self._discover(AI_NEWS, "--model", self._scratch / group))))
         self._table("ai-news, without", rows)
 
@@ -136,7 +139,7 @@ class Benchmark:
 
     def chat(self) -> None:
         """Prints the reports too, since only reading them tells which are false."""
-        dialogues = self._inputs.rows("text/real-persona-chat")[_FIRST_UNSEEN_DIALOGUE:]
+        dialogues = Files([self._data / "text/real-persona-chat.jsonl.gz"]).rows()[_FIRST_UNSEEN_DIALOGUE:]
         lines = [line for dialogue in dialogues for line in dialogue["text"].split("\n")]
         names = [report.name for report in hatsumimi.discover(lines)]
         print(f"{len(names)} reports in {len(lines):,} utterances: {' '.join(names)}\n")
@@ -154,13 +157,13 @@ class Benchmark:
             print(f"Scored {least} or more: {sum(are_names)} of {len(are_names)} labelled reports are whole names\n")
 
     def paper(self) -> None:
-        posts, titles = recipe.hidden_titles(self._inputs, self._model)
-        result, curve = measure_detection(posts.copy, titles, FREQUENT, recipe.SEED)
+        posts, titles = recipe.hidden_titles(self._recipe, self._model, seed=0)
+        result, curve = measure_detection(posts.copy, titles, FREQUENT, seed=0)
         (ROOT / "docs/detector-curve.svg").write_text(curve_chart(curve), "utf-8")
         print(
             result,
             PUBLISHED,
-            *title_lengths(read_names(self._inputs.data / "names/wikipedia-titles-2016.txt.gz")),
+            *title_lengths(read_names(self._data / "names/wikipedia-titles-2016.txt.gz")),
             sep="\n",
         )
 
@@ -168,7 +171,7 @@ class Benchmark:
         memory(self._scratch)
 
     def score_of(self, stream: Stream, reports: bytes) -> Score:
-        labels = self._inputs.data / f"gold/{stream.name}-labels.tsv"
+        labels = self._data / f"gold/{stream.name}-labels.tsv"
         command = [sys.executable, self._tool("score"), "discover", self._path(stream), labels, stream.warm_up_end]
         options = ["--errors"] if stream.has_known_list else ["--errors", "--old-is-new"]
         done = subprocess.run([*command, *options], input=reports, capture_output=True, check=True)
@@ -190,14 +193,14 @@ class Benchmark:
         print_table([title, *_FIGURES.values()], rows)
 
     def _labels(self, stream: Stream) -> dict[str, list[str]]:
-        lines = (self._inputs.data / f"gold/{stream.name}-labels.tsv").read_text("utf-8").splitlines()
+        lines = (self._data / f"gold/{stream.name}-labels.tsv").read_text("utf-8").splitlines()
         return {fold(name): rest for name, *rest in (line.split("\t") for line in lines)}
 
     def _posts(self, stream: Stream) -> list[Any]:
         return list(read_posts([self._path(stream)]))
 
     def _path(self, stream: Stream) -> Path:
-        return self._inputs.data / f"streams/{stream.name}.jsonl.gz"
+        return self._data / f"streams/{stream.name}.jsonl.gz"
 
     def _tool(self, name: str) -> Path:
         return self._shared / f"tools/{name}.py"
