@@ -1,12 +1,15 @@
 """Sentences in which the names are marked."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from hatsumimi.categories import Group
+from hatsumimi.categories import Group, default_categories
 from hatsumimi.tagging.examples import Example
+
+_MARKED = re.compile(r"\{([^{}]+)\|([a-z_]+)\}")
 
 Label = tuple[int, int, tuple[str, ...]]
 """Start, end, and the categories that the span may have. None at all means that nothing is known of it."""
@@ -38,3 +41,13 @@ class Sentence(NamedTuple):
 def sentence_examples(sentences: Iterable[Sentence]) -> Iterator[Example]:
     for text, labels, scheme in sentences:
         yield from (Example(text, *label, weight=scheme.weight) for label in labels if label[2])
+
+
+def from_marked(line: str) -> tuple[str, list[Label]]:
+    """From text in which each name stands as `{name|category}`."""
+    *marked, tail = _MARKED.split(line.replace("\\n", "\n"))
+    text, labels = "", list[Label]()
+    for plain, name, category in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
+        text += plain + name
+        labels.append((len(text) - len(name), len(text), (default_categories()[category].key,)))
+    return text + tail, labels

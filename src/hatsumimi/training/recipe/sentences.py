@@ -9,9 +9,8 @@ from hatsumimi.categories import default_categories
 from hatsumimi.training.recipe.schema import SentenceSet
 from hatsumimi.training.recipe.texts import LeftOut
 from hatsumimi.training.recipe.treebanks import knp_sentences
-from hatsumimi.training.sentences import Label, Sentence
+from hatsumimi.training.sentences import Label, Sentence, from_marked
 
-_MARKED = re.compile(r"\{([^{}]+)\|([a-z_]+)\}")
 _KNP_PLACES = ("head", "middle", "tail", "single")
 _HELD_OUT_ONE_IN = 16
 
@@ -67,16 +66,6 @@ def read_set(given: SentenceSet, documents: Mapping[str, str]) -> Iterator[Label
             yield from (_from_offsets(line, documents) for line in given.files.lines())
         case "marked":
             yield from map(from_marked, filter(None, given.files.lines()))
-
-
-def from_marked(line: str) -> Labelled:
-    """From text in which each name stands as `{name|category}`."""
-    *marked, tail = _MARKED.split(line.replace("\\n", "\n"))
-    text, labels = "", list[Label]()
-    for plain, name, category in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
-        text += plain + name
-        labels.append((len(text) - len(name), len(text), (default_categories()[category].key,)))
-    return text + tail, labels
 
 
 def _keys(word: str) -> list[str]:
