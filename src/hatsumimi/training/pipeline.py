@@ -36,6 +36,7 @@ Entry = tuple[str, int, int]
 _USES_OF_A_NAME = 30
 _LEAST_LINKS_OF_AN_ANCHOR = 3
 _INHERITED_BY_ANY = 0.01
+_WEIGHT_OF_ALL_LINKS = 100
 _SENSES_OF_A_WORD = (4, 2, 1)
 _SURE_PATTERN = 0.9
 _FEW_EXAMPLES = 50
@@ -88,16 +89,18 @@ class Training:
         if not has_categories or draft.has("perceptrons"):
             draft.forget_senses()
         rehearsed = rehearsed_spans(draft.part(rehearsal.PART, rehearsal.Rehearsal).sentences(), self._settings.seed)
-        if not self._has_lexicon and draft.manifest.categories == list(default_categories()):
+        if self._has_lexicon:
+            # The classifier learnt these categories from better labels than rules give, so links only nudge it.
+            weighted = [example._replace(weight=min(_WEIGHT_OF_ALL_LINKS / len(examples), 1)) for example in examples]
+            draft.add({adapter.PART: corrected(Model(draft), weighted, rehearsed)} if examples else {})
+            return
+        if draft.manifest.categories == list(default_categories()):
             inheritance = self._related() + _INHERITED_BY_ANY
             draft.add({adapter.PART: new_adapter(Model(draft), inheritance / inheritance.sum(axis=1, keepdims=True))})
             draft.manifest.categories = list(self._categories)
-        if not self._has_lexicon:
-            # All that the rehearsed labels say here is that a company is no `city`.
-            related = self._corpus.rules.related
-            examples += [e._replace(categories=related(e.categories[0])) for e in rehearsed]
-            rehearsed = []
-        draft.add({adapter.PART: corrected(Model(draft), examples, rehearsed, by_context=not self._has_lexicon)})
+        # All that the rehearsed labels say here is that a company is no `city`.
+        borrowed = [e._replace(categories=self._corpus.rules.related(e.categories[0])) for e in rehearsed]
+        draft.add({adapter.PART: corrected(Model(draft), examples + borrowed, [], by_context=True)})
 
     def senses(self, mapper: Mapper) -> ScoredSenses:
         return self._graph.by_threshold() if mapper is Mapper.THRESHOLD else self._graph.by_propagation()
@@ -113,10 +116,6 @@ class Training:
         return Dictionary.build(chain(names, senses.entries(threshold)), columns)
 
     @cached_property
-    def _known(self) -> list[Dictionary]:
-        return [self._lexicon] if self._has_lexicon else []
-
-    @cached_property
     def _seeds(self) -> list[Entry]:
         return [self._entry(*seed) for seed in self._corpus.catalogue.seeds() if self._is_usable(*seed)]
 
@@ -130,7 +129,7 @@ class Training:
     def _graph(self) -> WordGraph:
         seeds = Dictionary.build(self._seeds, len(self._categories))
         # With few seeds, one chance meeting of 山 and a country would make every mountain a country.
-        more = [] if self._is_paper else self._known or [self._borrowed_dictionary()]
+        more = [] if self._is_paper else [self._lexicon if self._has_lexicon else self._borrowed_dictionary()]
         return WordGraph(self._corpus.pairs, seeds, self._corpus.rules, self._categories, more)
 
     def _borrowed_dictionary(self) -> Dictionary:
@@ -150,6 +149,10 @@ class Training:
     def _examples(self, senses: ScoredSenses) -> list[Example]:
         most, seed = self._settings.per_category, self._settings.seed
         linked = sample_evenly(self._link_examples(), most, most if self._is_paper else _USES_OF_A_NAME, seed)
+        if self._has_lexicon:
+            # Matches would only tell the classifier what its dictionary does.
+            self._progress.say(f"{len(linked):,} examples from links")
+            return linked
         matched = [] if self._is_paper else sample_evenly(self._matched_examples(senses), most, _USES_OF_A_NAME, seed)
         counts = Counter(example.categories[0] for example in linked + matched)
         if not counts.keys() - {OTHER}:
@@ -159,7 +162,7 @@ class Training:
             )
         self._progress.say(f"{len(linked):,} examples from links, {len(matched):,} by dictionary match")
         thin = [key for key in self._categories.keys if key != OTHER and counts[key] < _FEW_EXAMPLES]
-        if thin and not self._has_lexicon:
+        if thin:
             listed = ", ".join(f"{key} {counts[key]}" for key in thin)
             self._progress.say(f"too few examples to learn well: {listed}; add input, or see `hatsumimi rules`")
         return linked + matched
@@ -170,12 +173,8 @@ class Training:
 
     def _matched_examples(self, senses: ScoredSenses) -> Iterator[Example]:
         # With categories of a user's own and no dump, what the patterns are sure of is the only list of names.
-        sure = (
-            ()
-            if self._has_lexicon
-            else ((*entry[:2], SenseSource.LIST) for entry in senses.best(1).entries(_SURE_PATTERN))
-        )
-        dictionaries = [*self._known, Dictionary.build(chain(self._names, sure), len(self._categories))]
+        sure = ((*entry[:2], SenseSource.LIST) for entry in senses.best(1).entries(_SURE_PATTERN))
+        dictionaries = [Dictionary.build(chain(self._names, sure), len(self._categories))]
         hypernyms = hypernym_table(self._corpus.rules, self._categories)
         for lines in self._corpus.passages():
             for _, _, batch in batches(lines):
