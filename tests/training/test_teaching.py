@@ -6,7 +6,7 @@ import pytest
 
 import hatsumimi
 from hatsumimi.kb import Addition
-from hatsumimi.training.recipe.sentences import from_marked
+from hatsumimi.training.sentences import from_marked
 
 LANGUAGES = ["Python", "Ruby", "Java", "PHP", "Haskell", "COBOL", "Lisp", "TypeScript", "Perl", "ぽよらん"]
 OF_LANGUAGES = ["{}で関数を書いてコンパイルした。", "{}の文法と型を入門書で学ぶ。"]
@@ -50,6 +50,8 @@ def test_an_added_category_takes_new_names_of_its_kind_and_no_others(coding):
 
 def test_other_commands_take_an_added_category(run, coding, tmp_path):
     shared = "--model", coding, "--db", tmp_path / "names.db"
+    (tmp_path / "earlier.txt").write_text("新アプリ『ホシミルン』を公開\n", "utf-8")
+    run("discover", tmp_path / "earlier.txt", *shared[2:])
     run("kb", "add", "月舟", "--category", "coding", *shared)
     run("kb", "add", "星環", "--category", "coding", *shared[2:])
     [row], _ = run("tag", "--text", "月舟が好き", "--format", "jsonl", *shared)

@@ -165,6 +165,8 @@ def _resumed(fresh: _Progress, saved: Mapping[str, bytes]) -> _Progress:
         raise HatsumimiError("another version of hatsumimi began this knowledge base; use that version or a new --db")
     if progress.method != fresh.method:
         raise HatsumimiError(f"this knowledge base was begun with --method {progress.method}; use that or a new --db")
-    if progress.categories != fresh.categories:
+    # Categories that a model was taught come after the others, so the stored positions still hold.
+    if progress.categories != fresh.categories[: len(progress.categories)]:
         raise HatsumimiError("this knowledge base was begun with other categories; use that --model or a new --db")
+    progress.categories = fresh.categories
     return progress
