@@ -1,8 +1,8 @@
 """`hatsumimi grep`."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,7 +26,6 @@ _POST_COLUMNS = (
     Column("text"),
 )
 _SENSE_COLUMNS = (Column("category", 19), Column("count", 7), Column("example"))
-_EXAMPLES = 3
 
 Match = tuple["Post", list["Mention"]]
 
@@ -106,28 +105,15 @@ def _posts(batches: Iterable[list[Match]], output: Output) -> Iterator[tuple[byt
 
 
 def _senses(batches: Iterable[list[Match]], output: Output, name: str) -> Iterator[tuple[bytes, int]]:
-    """One result: for each sense its number of posts, and the surest of them."""
-    from hatsumimi.records import Tagged
+    """One result, which holds all senses."""
+    from hatsumimi.tagging.sense_counts import count_senses
 
-    counts: Counter[str] = Counter()
-    examples: dict[str, list[Tagged]] = {}
-    total = 0
-    for post, uses in (match for matches in batches for match in matches):
-        total += 1
-        for key in dict.fromkeys(use.category for use in uses):
-            counts[key] += 1
-            kept = examples.setdefault(key, [])
-            if all(example.text != post.text for example in kept):
-                kept.append(Tagged(post.id, post.text, [use for use in uses if use.category == key]))
-                kept[:] = sorted(kept, key=lambda example: -example.mentions[0].score)[:_EXAMPLES]
-    records = [
-        {"name": name, "category": key, "count": n, "examples": examples[key]} for key, n in counts.most_common()
-    ]
+    senses, total = count_senses(name, chain.from_iterable(batches))
     # CSV has a row for each sense, so that its counts can be summed.
-    shown = _EXAMPLES if output.format is Format.TABLE else 1
+    shown = None if output.format is Format.TABLE else 1
     rows = (
-        (*((None, None) if place else (key, count)), _highlighted(example.text, example.mentions))
-        for key, count in counts.most_common()
-        for place, example in enumerate(examples[key][:shown])
+        (*((None, None) if place else (sense.category, sense.count)), _highlighted(example.text, example.mentions))
+        for sense in senses
+        for place, example in enumerate(sense.examples[:shown])
     )
-    yield output.encode(records, rows), total
+    yield output.encode(senses, rows), total
