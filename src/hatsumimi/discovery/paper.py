@@ -58,7 +58,7 @@ def columns_of(kind: int, values: Array) -> Array:
 
 
 def token_columns(tokens: Morphemes) -> TokenColumns:
-    values = tokens.key, _COARSE[tokens.pos], tokens.pos + 1
+    values: tuple[Array, ...] = tokens.key, _COARSE[tokens.pos], tokens.pos + 1
     starts_sentence = tokens.gap >= AFTER_SENTENCE
     ends_sentence = np.roll(starts_sentence | (tokens.pos == pos.FULL_STOP), -1)
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hatsumimi.tagging.model import Model, Reading
+from hatsumimi.tagging.verdict import LOG_BELIEF
+from hatsumimi.text.arrays import Doubles1d, Floats1d, Ints2d
 from hatsumimi.text.batching import batches
 from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.native import Array
@@ -13,15 +15,15 @@ from hatsumimi.text.native import Array
 
 class Tagged(NamedTuple):
     tokens: Morphemes
-    spans: Array
+    spans: Ints2d
     """Rows of (first token, stop token) for every plausible span."""
-    strengths: Array
+    strengths: Floats1d
     """The span finder's probability of each."""
-    chosen: Array
+    chosen: Ints2d
     """Rows of (first token, stop token, category) for the best spans, which do not overlap."""
-    beliefs: Array
+    beliefs: Doubles1d
     """The probability of each one's category."""
-    scores: Array
+    scores: Doubles1d
     """As `tag` gives them; 0 for a span that it leaves out."""
 
 
@@ -42,7 +44,7 @@ def _columns(reading: Reading, shift: int) -> tuple[Array, ...]:
         np.column_stack([candidates.first, candidates.stop]) + shift,
         candidates.types.sum(axis=1),
         np.column_stack([spans.first + shift, spans.stop + shift, reading.category]),
-        np.exp(reading.cues[:, 3]),
+        np.exp(reading.cues[:, LOG_BELIEF]),
         reading.score * reading.is_mention,
     )
 
@@ -53,8 +55,8 @@ def _join(parts: Sequence[tuple[int, Morphemes]]) -> tuple[Morphemes, list[int]]
     chars = tokens = 0
     for offset, part in parts:
         first_token = part.first_token[: 0 if offset else -1] + tokens
-        places = {"start": part.start + chars, "end": part.end + chars}
-        shifted.append(part._replace(origin=part.origin + offset, first_token=first_token, **places))
+        start, end = part.start + chars, part.end + chars
+        shifted.append(part._replace(origin=part.origin + offset, first_token=first_token, start=start, end=end))
         shifts.append(tokens)
         chars, tokens = chars + len(part.chars), tokens + len(part.key)
     whole = Morphemes(*map(np.concatenate, zip(*shifted, strict=True)))

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hatsumimi.tagging.gazetteer import may_begin_name, prefix_filter
+from hatsumimi.text.arrays import Bytes1d, Chars1d, Keys1d
 from hatsumimi.text.characters import DROPPED, HIRAGANA, KANJI, TABLE_SIZE, Characters, characters
 from hatsumimi.text.keys import EMPTY_KEY, extend_key, name_keys
 from hatsumimi.text.morphemes import Morphemes, script_of
-from hatsumimi.text.native import Array, helper, kernel
+from hatsumimi.text.native import Array, bisect, helper, int64, kernel
 from hatsumimi.text.normalise import NEWLINE, normalise
 from hatsumimi.text.spans import Spans
 
@@ -19,9 +20,9 @@ SHORTEST_UNALIGNED = 4
 
 
 class NameSearch(NamedTuple):
-    keys: Array
+    keys: Keys1d
     """Sorted."""
-    prefixes: Array
+    prefixes: Bytes1d
 
     @classmethod
     def build(cls, names: Sequence[str]) -> "NameSearch":
@@ -32,7 +33,7 @@ class NameSearch(NamedTuple):
         chars, _, first_char = normalise(texts)
         return list(np.unique(np.searchsorted(first_char, self.matches(chars)[0], side="right") - 1).tolist())
 
-    def matches(self, chars: Array) -> tuple[Array, Array, Array]:
+    def matches(self, chars: Chars1d) -> tuple[Array, Array, Array]:
         """The start, end and key of every place in normalised text where a name stands, in others or in a word too."""
         places, keys, count = _search_all(self, chars, characters().folded, len(chars) // 8)
         if count > len(keys):
@@ -58,31 +59,25 @@ class NameSearch(NamedTuple):
 
 
 @helper
-def _is_ignored(code: int, folded: Array) -> bool:
+def _is_ignored(code: int, folded: Chars1d) -> bool:
     return bool(code < TABLE_SIZE and folded[code] == DROPPED)
 
 
 @helper
-def _may_cut(chars: Array, at: int, script: Array) -> bool:
+def _may_cut(chars: Chars1d, at: int, script: Bytes1d) -> bool:
     """MeCab often misplaces a boundary next to hiragana or kanji, but a run of letters or katakana is one word."""
     left, right = script_of(chars[at - 1], script), script_of(chars[at], script)
     return KANJI <= left <= HIRAGANA or KANJI <= right <= HIRAGANA
 
 
 @helper
-def _has(keys: Array, key: np.uint64) -> bool:
-    low, high = 0, len(keys)
-    while low < high:
-        middle = (low + high) >> 1
-        if keys[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return bool(low < len(keys) and keys[low] == key)
+def _has(keys: Keys1d, key: np.uint64) -> bool:
+    at = bisect(keys, key, int64(0), len(keys))
+    return bool(at < len(keys) and keys[at] == key)
 
 
 @kernel
-def _search_all(search: NameSearch, chars: Array, folded: Array, room: int) -> tuple[Array, Array, int]:
+def _search_all(search: NameSearch, chars: Chars1d, folded: Chars1d, room: int) -> tuple[Array, Array, int]:
     """As many matches as there is room for, and their number."""
     places, keys = np.empty((room, 2), np.int32), np.empty(room, np.uint64)
     count = 0
@@ -106,7 +101,7 @@ def _search_all(search: NameSearch, chars: Array, folded: Array, room: int) -> t
 
 
 @kernel
-def _search(search: NameSearch, chars: Array, is_boundary: Array, table: Characters) -> Array:
+def _search(search: NameSearch, chars: Chars1d, is_boundary: Bytes1d, table: Characters) -> Array:
     found = np.empty((len(chars), 2), np.int32)
     count = start = 0
     while start < len(chars):

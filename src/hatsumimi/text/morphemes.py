@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.text.arrays import Bytes1d, Chars1d, Ints1d
+from hatsumimi.text.arrays import Bytes1d, Chars1d, Ints1d, Keys1d
 from hatsumimi.text.characters import SPACE, SYMBOL, TABLE_SIZE, Characters, characters
 from hatsumimi.text.keys import EMPTY_KEY, extend_key
 from hatsumimi.text.mecab import tagger
@@ -37,18 +37,18 @@ _FULL_STOP, _COMMA, _SPACE, _PIECE_END, _ZERO = map(ord, "。、 ;0")
 class Morphemes(NamedTuple):
     """A batch of texts. Unlike in MeCab's own output, each symbol is a token by itself."""
 
-    chars: Array
+    chars: Chars1d
     """Normalised code points of all texts; URLs, @mentions and emoji codes are blanked with newlines."""
-    origin: Array
+    origin: Ints1d
     """For each of `chars`, the offset in its own text as given."""
-    first_token: Array
+    first_token: Ints1d
     """Each text's first token, and the number of tokens."""
-    start: Array
+    start: Ints1d
     """Each token's place in `chars`."""
-    end: Array
-    pos: Array
-    gap: Array
-    key: Array
+    end: Ints1d
+    pos: Bytes1d
+    gap: Bytes1d
+    key: Keys1d
 
 
 def analyse(texts: Sequence[str]) -> Morphemes:
