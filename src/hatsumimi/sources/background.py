@@ -1,9 +1,8 @@
 """Iterating in threads, so that one wait does not hold up other work."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from queue import Empty, Full, Queue
-from threading import Event, Thread
+from queue import Empty, SimpleQueue
+from threading import Semaphore, Thread
 from time import monotonic
 from typing import Generic, Self, TypeVar
 
@@ -20,8 +19,8 @@ class Background(Generic[T]):
     """
 
     def __init__(self, iterables: Iterable[Iterable[T]], ahead: int) -> None:
-        self._queue: Queue[tuple[T] | BaseException | None] = Queue(ahead)
-        self._closed = Event()
+        self._queue: SimpleQueue[tuple[T] | BaseException | None] = SimpleQueue()
+        self._room, self._is_closed = Semaphore(ahead), False
         self._error: BaseException | None = None
         self._running = 0
         for iterable in iterables:
@@ -32,7 +31,8 @@ class Background(Generic[T]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
+        self._is_closed = True
+        self._room.release(self._running + 1)
 
     def __iter__(self) -> Iterator[T]:
         while items := self.take(1, 0):
@@ -56,6 +56,7 @@ class Background(Generic[T]):
             else:
                 deadline = deadline if items else monotonic() + seconds
                 items += entry
+                self._room.release()
         if self._error and not items:
             raise self._error
         return items
@@ -63,16 +64,11 @@ class Background(Generic[T]):
     def _run(self, iterable: Iterable[T]) -> None:
         try:
             for item in iterable:
-                if not self._put((item,)):
+                self._room.acquire()
+                if self._is_closed:
                     return
+                self._queue.put((item,))
         except BaseException as error:
-            self._put(error)
+            self._queue.put(error)
         else:
-            self._put(None)
-
-    def _put(self, entry: tuple[T] | BaseException | None) -> bool:
-        while not self._closed.is_set():
-            with suppress(Full):
-                self._queue.put(entry, timeout=_WAKE_SECONDS)
-                return True
-        return False
+            self._queue.put(None)

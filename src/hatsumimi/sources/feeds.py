@@ -111,11 +111,8 @@ def _keep_new_posts(batch: Batch, url: str, seen: list[str]) -> list[str]:
     new = [post for mark, post in marks.items() if mark not in known]
     batch.skipped[ALREADY_READ] += len(batch.posts) - len(new)
     for post in new:
-        post.text, post.id, post.url = (
-            blanked(post.text, url),
-            blanked(str(post.id), url),
-            post.url and blanked(post.url, url),
-        )
+        post.text, post.id = blanked(post.text, url), blanked(str(post.id), url)
+        post.url = post.url and blanked(post.url, url)
     batch.posts = new
     return list(dict.fromkeys([*marks, *seen]))[: len(marks) + _REMEMBERED]
 
