@@ -15,6 +15,7 @@ Positions = Mapping[str, Any]
 
 BROKEN = "broken"
 ALREADY_READ = "already read"
+NO_TEXT = "without text"
 
 
 class ReadOptions(Struct, frozen=True, kw_only=True):

@@ -3,54 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from importlib.resources import files
 from typing import Any
 
 from hatsumimi.records import Post
 from hatsumimi.sources import limits
-from hatsumimi.sources.base import MarkedPost, Outcome, ReadOptions
+from hatsumimi.sources.base import NO_TEXT, MarkedPost, Outcome, ReadOptions
 from hatsumimi.sources.privacy import NOT_PUBLIC, is_public
-from hatsumimi.sources.times import check_time, parse_time
+from hatsumimi.sources.times import post_time
 from hatsumimi.text.fold import fold
 
-# Stands for any longer header with such an ending, as in お問い合わせ内容.
-_COMPOUND = "*"
-_TEXT_ENDINGS = ("本文", "内容", "テキスト", "コメント", "body", "説明", "説明文")
-# For each role, tiers of headers: a header of an earlier tier wins, and two of one tier are unclear.
-_HEADERS = {
-    "text": (
-        "text",
-        "fulltext 本文 投稿内容 投稿本文 ツイート本文 ポスト本文 記事本文 テキスト tweettext posttext",
-        "content body message tweet post sentence 内容 投稿 ツイート ポスト メッセージ 文章 文 発言",
-        "comment review description summary コメント レビュー 口コミ 概要",
-        _COMPOUND,
-    ),
-    "title": ("title headline タイトル 見出し 件名", "productname 商品名 製品名"),
-    "visibility": ("visibility 公開範囲",),
-    "time": (
-        "time",
-        "createdat 投稿日時",
-        "日時 datetime timestamp postedat published publishedat pubdate 作成日時 公開日時 投稿時刻 タイムスタンプ",
-        "時刻 時間 投稿時間",
-    ),
-    "date": ("date 投稿日", "日付 年月日 作成日 公開日"),
-    "id": ("id", "postid tweetid 投稿id ツイートid", "番号 no"),
-    "author": (
-        "author",
-        "authorid userid ユーザーid",
-        "user username screenname 投稿者 ユーザー ユーザー名 アカウント アカウント名 投稿者名",
-    ),
-    "url": ("url", "link permalink リンク"),
-    "start": ("start 開始",),
-    "end": ("end 終了",),
-    "name": ("name", "名前 名称 語 単語 word"),
-}
-_RANKS = {
-    header: (role, rank)
-    for role, tiers in _HEADERS.items()
-    for rank, tier in enumerate(tiers)
-    for header in tier.split()
-}
+_TIERS = re.findall(r"^(\w+)\t(.*)", (files("hatsumimi.sources") / "headers.tsv").read_text("utf-8"), re.MULTILINE)
+_RANKS = {header: (role, rank) for rank, (role, headers) in enumerate(_TIERS) for header in headers.split()}
+_ENDINGS = [header[1:] for header in _RANKS if header.startswith("*")]
 _CLOCK = re.compile(r"\d\d?[:時]")
 _JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 _PROSE = re.compile("[ぁ-ヿ一-鿿][。！？]|[ぁ-ん].{20}|.{20}[ぁ-ん]")
@@ -63,6 +28,10 @@ class LayoutError(ValueError):
 def header_key(header: object) -> str:
     """A header without its case, width, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(header)[:200]).lower())
+
+
+def _rank(key: str) -> tuple[str, int] | None:
+    return _RANKS.get(key) or next((_RANKS[f"*{ending}"] for ending in _ENDINGS if key.endswith(ending)), None)
 
 
 def roles_in(headers: Iterable[object], options: ReadOptions) -> set[str]:
@@ -87,7 +56,7 @@ class Layout:
 
     def __init__(self, headers: Mapping[Any, str], options: ReadOptions, sample: Sequence[Any] = ()) -> None:
         self._options, self._headers = options, headers
-        self.columns = columns = {role: column for role in _HEADERS if (column := self._choose(role)) is not None}
+        self.columns = columns = self._choose()
         if "text" not in columns:
             if "title" not in columns:
                 raise LayoutError(f"no text column among {self._listed(headers)}; name it with --text-column")
@@ -117,20 +86,23 @@ class Layout:
     def _listed(self, columns: Iterable[Any]) -> str:
         return ", ".join([repr(self._headers[column][:40]) for column in columns][:20]) or "no columns"
 
-    def _choose(self, role: str) -> Any:
+    def _choose(self) -> dict[str, Any]:
+        """Each role's column: the one that an option names, or else the one of the best rank in headers.tsv."""
         keys = {column: header_key(header) for column, header in self._headers.items()}
-        if named := {"text": self._options.text_column, "time": self._options.time_column}.get(role):
-            found = [column for column, header in self._headers.items() if header == named]
-            found += [column for column, key in keys.items() if key == header_key(named)]
-            if not found:
-                raise LayoutError(f"no column {named!r} among {self._listed(keys)}; correct --{role}-column")
-            return found[0]
-        keys |= {column: _COMPOUND for column, key in keys.items() if key not in _RANKS and key.endswith(_TEXT_ENDINGS)}
-        ranks = {column: _RANKS[key][1] for column, key in keys.items() if _RANKS.get(key, ("",))[0] == role}
-        best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
-        if len(best) > 1 and (role == "text" or (role == "time" and self._options.chronological)):
-            raise LayoutError(f"the {role} could be any of {self._listed(best)}; choose with --{role}-column")
-        return best[0] if best else None
+        ranks = {column: rank for column, key in keys.items() if (rank := _rank(key))}
+        best = dict(sorted(ranks.values(), reverse=True))
+        found = {role: [column for column in ranks if ranks[column] == (role, rank)] for role, rank in best.items()}
+        for role, named in (("text", self._options.text_column), ("time", self._options.time_column)):
+            if named:
+                exact = [column for column, header in self._headers.items() if header == named]
+                found[role] = exact or [column for column, key in keys.items() if key == header_key(named)]
+                if not found[role]:
+                    raise LayoutError(f"no column {named!r} among {self._listed(keys)}; correct --{role}-column")
+            elif len(found.get(role, ())) > 1 and (role == "text" or self._options.chronological):
+                raise LayoutError(
+                    f"the {role} could be any of {self._listed(found[role])}; choose with --{role}-column"
+                )
+        return {role: columns[0] for role, columns in found.items()}
 
     def post(self, record: Any) -> Outcome:
         """Raises ValueError if the record is wrong."""
@@ -142,7 +114,7 @@ class Layout:
             text = with_title(title, text or "")
         if type(text) is not str:
             if text is None:
-                return "without text"
+                return NO_TEXT
             raise ValueError("the text is not a string; quote it, or name another field with --text-column")
         post = MarkedPost(text) if self._options.spans else Post(text)
         if identifier is not None:
@@ -153,20 +125,13 @@ class Layout:
         if url is not None:
             post.url = _label(record[url])
         if time is not None:
-            post.time = self._time(record[time], None if date is None else record[date])
+            value = record[time]
+            if date is not None and record[date] and (not value or _CLOCK.match(str(value))):
+                value = f"{record[date]} {value or ''}"
+            post.time = post_time(value, self._options.chronological)
         if isinstance(post, MarkedPost):
             post.start, post.end, post.name = _span(text, {role: record[it] for role, it in self.columns.items()})
         return post
-
-    def _time(self, value: Any, date: Any) -> datetime | None:
-        if date and (not value or _CLOCK.match(str(value))):
-            value = f"{date} {value or ''}"
-        try:
-            return check_time(parse_time(value)) if self._options.chronological else parse_time(value)
-        except ValueError as error:
-            if self._options.chronological and value is not None and str(value).strip():
-                raise ValueError(f"{error}, or name another column with --time-column") from None
-            return None
 
 
 def _label(value: object) -> str | None:

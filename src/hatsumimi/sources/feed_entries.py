@@ -11,7 +11,7 @@ import feedparser
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
 from hatsumimi.sources import limits
-from hatsumimi.sources.base import Batch, ReadOptions, digest
+from hatsumimi.sources.base import NO_TEXT, Batch, ReadOptions, digest
 from hatsumimi.sources.columns import with_title
 from hatsumimi.sources.decoding import decode_markup
 from hatsumimi.sources.markup import html_to_text
@@ -53,7 +53,7 @@ def feed_batch(data: bytes, label: str, options: ReadOptions, charset: str | Non
         # Only a guid identifies an entry, and some feeds use one again.
         if not post.id or uses[entry.get("id") or entry.get("link")] > 1:
             post.id = f"{post.id or label}#{digest(post.text)}"
-        batch.add(post if post.text else "without text")
+        batch.add(post if post.text else NO_TEXT)
     return batch
 
 

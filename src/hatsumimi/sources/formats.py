@@ -9,7 +9,7 @@ from itertools import chain, takewhile
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
 from hatsumimi.sources import limits
-from hatsumimi.sources.base import Batch, Batches, ReadOptions
+from hatsumimi.sources.base import NO_TEXT, Batch, Batches, ReadOptions
 from hatsumimi.sources.binary import ByteStream
 from hatsumimi.sources.columns import header_score
 from hatsumimi.sources.decoding import (
@@ -67,7 +67,7 @@ def _document(stream: ByteStream, encoding: str | None) -> Batch:
     except ValueError as error:
         raise HatsumimiError(f"{stream.label}: {error}") from None
     batch = Batch()
-    batch.add(Post(text, stream.label) if text else "without text")
+    batch.add(Post(text, stream.label) if text else NO_TEXT)
     return batch
 
 

@@ -14,9 +14,9 @@ from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
 from hatsumimi.sources import limits
 from hatsumimi.sources.base import ALREADY_READ, Batch, Batches, Positions, Problem, ReadOptions, digest, user_agent
-from hatsumimi.sources.json_posts import Records, load_json
+from hatsumimi.sources.json_posts import load_json
 from hatsumimi.sources.privacy import blanked, public_address
-from hatsumimi.sources.services import BLUESKY_POSTS, Record, jetstream_event, jetstream_parts
+from hatsumimi.sources.services import BLUESKY_POSTS, Record, Services, jetstream_parts
 from hatsumimi.sources.times import check_time, parse_time
 
 FIRST_RETRY_SECONDS = 1.0
@@ -48,7 +48,7 @@ class JetstreamSource:
         self._label = public_address(self._url._replace(query="").geturl())
         self._key = public_address(f"jetstream:{self._url._replace(query=urlencode(parse_qsl(parts.query))).geturl()}")
         self._position = convert(positions.get(self._key, {}), _Position)
-        self._records = Records(options)
+        self._services = Services(options.chronological, self._position.synced)
 
     def batches(self) -> Batches:
         wait = FIRST_RETRY_SECONDS
@@ -101,7 +101,7 @@ class JetstreamSource:
                 return
             seen = check_time(parse_time(event.get("witnessedAt") or event.get("time_us") or event.get("time")))
             self._position.microseconds = max(round(seen.timestamp() * 1e6), self._position.microseconds or 0)
-            outcome = self._records.post(jetstream_event(message, self._position.synced))
+            outcome = self._services.jetstream(message)
         except ValueError as error:
             batch.report_broken(f"{self._label}: {error}")
             return

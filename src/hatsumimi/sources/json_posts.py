@@ -6,48 +6,47 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-import msgspec
-
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.sources.base import Batch, Batches, Outcome, ReadOptions
 from hatsumimi.sources.columns import Layout, LayoutError, roles_in
 from hatsumimi.sources.decoding import UNDECODABLE, UNDECODABLE_MESSAGE, Block
 from hatsumimi.sources.privacy import AUDIENCE_FIELDS, NOT_PUBLIC, is_public
-from hatsumimi.sources.services import FIELDS, REPOST, Plain, Record, at, reader_for
+from hatsumimi.sources.services import REPOST, Record, Services, at
 
 _ENVELOPES = ["data", "tweet", "statuses", "tweets", "posts", "feed", "records", "notes", "items", "results"]
 _ENVELOPES += ["noteTweet", "orderedItems", "post"]
 _RECORDS_PER_BATCH = 2000
 _TOO_DEEP = "the JSON is nested too deeply; flatten it"
+_PADDING = " \t\f\v\u3000\xa0\ufeff,"
+"""What editors, joined files and arrays leave around a line."""
 _SPACE = re.compile(r"[\s;]*")
+_DECODER = json.JSONDecoder(strict=False)
+"""Takes the lone surrogates, NaN and raw tabs that real writers leave in JSON."""
 
 
 def load_json(text: str | bytes) -> Any:
-    """Parse JSON, with the lone surrogates, NaN and raw tabs that real writers leave in it. Raises ValueError."""
+    """Parse one JSON value. Raises ValueError."""
     try:
-        try:
-            return msgspec.json.decode(text)
-        except msgspec.DecodeError:
-            return json.loads(text, strict=False)
-    except RecursionError:
-        raise ValueError(_TOO_DEEP) from None
-    except json.JSONDecodeError as error:
-        raise ValueError(_not_json(error)) from None
+        return json.loads(text, strict=False)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ValueError(_cause(error)) from None
 
 
-def _not_json(error: json.JSONDecodeError) -> str:
-    return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno}); mend or remove it"
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno}); mend or remove it"
+    # Python's own advice on a number that is too long is for programmers.
+    return _TOO_DEEP if isinstance(error, RecursionError) else re.sub("use sys.set_int.*", "quote it", str(error))
 
 
 def json_values(text: str, label: str, start: int = 0) -> Iterator[Any]:
     """The values of a document, or of several end to end; an array gives its items."""
     while (space := _SPACE.match(text, start)) and space.end() < len(text):
         try:
-            value, start = json.JSONDecoder(strict=False).raw_decode(text, space.end())
-        except json.JSONDecodeError as error:
-            raise HatsumimiError(f"{label}:{error.lineno}: {_not_json(error)}") from None
-        except (RecursionError, ValueError):
-            raise HatsumimiError(f"{label}: {_TOO_DEEP}, or quote a number of thousands of digits") from None
+            value, start = _DECODER.raw_decode(text, space.end())
+        except (ValueError, RecursionError) as error:
+            place = f"{label}:{error.lineno}" if isinstance(error, json.JSONDecodeError) else label
+            raise HatsumimiError(f"{place}: {_cause(error)}") from None
         yield from value if isinstance(value, list) else [value]
 
 
@@ -56,9 +55,8 @@ class Records:
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
-        self._plain = Layout({field: field for field in FIELDS}, ReadOptions(chronological=options.chronological))
+        self._services = Services(options.chronological, {})
         self._readers: dict[tuple[str, ...], Callable[[Record], Outcome]] = {}
-        self._synced: dict[str, float] = {}
         self._any_post = False
         self._no_layout: str | None = None
 
@@ -94,18 +92,13 @@ class Records:
             raise HatsumimiError(self._no_layout)
         return batch
 
-    def post(self, plain: Plain) -> Outcome:
-        return self._plain.post(plain) if isinstance(plain, dict) else plain
-
-    def _service(self, record: Record) -> Callable[[Record], Plain] | None:
-        return None if self._options.text_column or self._options.spans else reader_for(record, self._synced)
+    def _service(self, record: Record) -> Callable[[Record], Outcome] | None:
+        return None if self._options.text_column or self._options.spans else self._services.reader_for(record)
 
     def _reader(self, record: Record) -> Callable[[Record], Outcome]:
         """Records with the same fields are read alike, so the choice is made once for them."""
-        if service := self._service(record):
-            read: Callable[[Record], Outcome] = lambda value: self.post(service(value))  # noqa: E731
-        else:
-            read = Layout({key: key for key in record}, self._options, [record]).post
+        service = self._service(record)
+        read = service or Layout({key: key for key in record}, self._options, [record]).post
         if len(self._readers) < 1000 and (service or record.keys().isdisjoint(_ENVELOPES)):
             self._readers[tuple(record)] = read if AUDIENCE_FIELDS.isdisjoint(record) else partial(_if_public, read)
         return read
@@ -115,31 +108,25 @@ class Records:
         keys = [key for key in _ENVELOPES if isinstance(record.get(key), list | dict)]
         if not keys:
             return [] if "meta" in record and record.keys() <= {"meta", "errors"} else None
-        if "text" in roles_in(record.keys() - {*keys, "description", "summary"}, self._options) or self._service(
-            record
-        ):
+        roles = roles_in(record.keys() - {*keys, "description", "summary"}, self._options)
+        if "text" in roles or self._service(record):
             return None
         items = inner if isinstance(inner := record[keys[0]], list) else [inner]
         if keys[0] == "orderedItems":
             return [item for item in items if isinstance(item, dict)]  # Likes and bookmarks are bare addresses.
-        return (
-            [_with_x_user(item, users) for users in [_x_users(record)] for item in items] if "data" in keys else items
-        )
+        return list(_with_x_users(items, at(record, "includes.users"))) if "data" in keys else items
 
 
 def _if_public(read: Callable[[Record], Outcome], record: Record) -> Outcome:
     return read(record) if is_public(record) else NOT_PUBLIC
 
 
-def _x_users(answer: Record) -> dict[str, Any]:
-    users = at(answer, "includes.users")
-    return {str(at(user, "id")): user for user in users} if isinstance(users, list) else {}
-
-
-def _with_x_user(item: Any, users: dict[str, Any]) -> Any:
+def _with_x_users(items: list[Any], users: Any) -> Iterator[Any]:
     """By default X's API gives a post no field that is its own, and says elsewhere whether its author is locked."""
-    is_x = isinstance(item, dict) and "text" in item and str(item.get("id")).isdecimal() and "time" not in item
-    return {"note_tweet": None, "user": users.get(str(item.get("author_id")))} | item if is_x else item
+    by_id = {str(at(user, "id")): user for user in users} if isinstance(users, list) else {}
+    for item in items:
+        is_x = isinstance(item, dict) and "text" in item and str(item.get("id")).isdecimal() and "time" not in item
+        yield {"note_tweet": None, "user": by_id.get(str(item.get("author_id")))} | item if is_x else item
 
 
 def json_line_batches(blocks: Iterable[Block], label: str, options: ReadOptions) -> Batches:
@@ -150,10 +137,13 @@ def json_line_batches(blocks: Iterable[Block], label: str, options: ReadOptions)
             try:
                 if is_damaged and UNDECODABLE in line:
                     raise ValueError(UNDECODABLE_MESSAGE)
-                if line := line.strip().removeprefix("\ufeff").removesuffix(","):
-                    records.add(batch, load_json(line), label, number)
-            except ValueError as error:
-                batch.report_broken(f"{label}{number}: {error}")
+                if line := line.strip(_PADDING):
+                    value, end = _DECODER.raw_decode(line)
+                    if end < len(line):
+                        raise json.JSONDecodeError("Extra data", line, end)
+                    records.add(batch, value, label, number)
+            except (ValueError, RecursionError) as error:
+                batch.report_broken(f"{label}{number}: {_cause(error)}")
         yield records.checked(batch)
 
 

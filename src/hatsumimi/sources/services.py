@@ -1,48 +1,25 @@
-"""Posts in the shapes that X, Mastodon, Misskey and Bluesky give them, turned into plain records."""
+"""Posts in the shapes that X, Mastodon, Misskey and Bluesky give them. services.toml says where their parts are."""
 
 import re
-from collections.abc import Callable, Collection
+import tomllib
+from collections.abc import Callable
 from contextlib import suppress
+from importlib.resources import files
 from typing import Any
 
-from hatsumimi.sources.base import Deletion, digest
+from hatsumimi.records import Post
+from hatsumimi.sources.base import NO_TEXT, Deletion, Outcome, digest
 from hatsumimi.sources.markup import html_to_text, mfm_to_text
-from hatsumimi.sources.times import parse_time
+from hatsumimi.sources.times import parse_time, post_time
 
 Record = dict[str, Any]
-Plain = Record | Deletion | str | None
-"""An `Outcome` whose post is still a record of `FIELDS`."""
 
-FIELDS = ("text", "id", "time", "author", "url")
 REPOST = "repost"
-NO_TEXT = "without text"
-BLUESKY_POSTS = "app.bsky.feed.post"
+BLUESKY_POSTS, _BLUESKY_REPOSTS = "app.bsky.feed.post", "app.bsky.feed.repost"
 
-_X_FIELDS = {"id_str", "retweeted_status", "extended_tweet", "edit_history_tweet_ids", "edit_history_post_ids"}
-_X_FIELDS |= {"referenced_tweets", "referenced_posts", "note_tweet", "note_post", "noteTweetId"}
+_SHAPES = tomllib.loads((files("hatsumimi.sources") / "services.toml").read_text("utf-8"))
 _TID_DIGITS = str.maketrans("234567abcdefghijklmnopqrstuvwxyz", "0123456789abcdefghijklmnopqrstuv")
 _SYNCS_REMEMBERED = 500
-
-
-def reader_for(fields: Collection[str], synced: dict[str, float]) -> Callable[[Record], Plain] | None:
-    """The reader of the service whose records have these fields."""
-
-    def has(*groups: str) -> bool:
-        return any(set(group.split()).issubset(fields) for group in groups)
-
-    if has("text time"):
-        return None
-    if has(*_X_FIELDS, "author_id created_at text", "id full_text"):
-        return _x_post
-    if has("content reblog", "content spoiler_text", "content created_at account", "content created_at uri"):
-        return _mastodon_status
-    if has("type actor object", "attributedTo content"):
-        return _activity
-    if has("createdAt renoteId", "createdAt renote", "createdAt cw", "createdAt userId text"):
-        return _misskey_note
-    if has("did kind", "$type payload") and not has("text"):
-        return lambda message: jetstream_event(message, synced)
-    return _bluesky_view if has("uri record", "uri value") and not has("text") else None
 
 
 def at(value: Any, path: str) -> Any:
@@ -57,52 +34,8 @@ def _first(record: Any, paths: str) -> str:
     return next((str(value) for value in values if type(value) in (str, int) and value != ""), "")
 
 
-def _plain(texts: list[str], *others: str) -> Plain:
-    text = "\n".join(filter(None, texts))
-    return dict(zip(FIELDS, (text, *others), strict=True)) if text else NO_TEXT
-
-
-def _x_post(post: Record) -> Plain:
-    text = _first(post, "note_tweet.text note_post.text core.text extended_tweet.full_text full_text text")
-    references = post.get("referenced_tweets") or post.get("referenced_posts")
-    kinds = [at(reference, "type") for reference in references] if isinstance(references, list) else []
-    if post.get("retweeted_status") or "retweeted" in kinds or "reposted" in kinds or text.startswith("RT @"):
-        return REPOST
-    text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-    author, status = _first(post, "author_id user.id_str user.screen_name"), _first(post, "id_str id")
-    url = status and f"https://x.com/i/status/{status}"
-    return _plain([text], status or _first(post, "noteTweetId"), _first(post, "created_at createdAt"), author, url)
-
-
-def _mastodon_status(status: Record) -> Plain:
-    texts = [_first(status, "spoiler_text summary"), html_to_text(_first(status, "content"))]
-    paths = "uri id", "created_at published", "account.url account.acct account.id attributedTo", "url uri"
-    return REPOST if status.get("reblog") else _plain(texts, *(_first(status, path) for path in paths))
-
-
-def _activity(activity: Record) -> Plain:
-    """An item of Mastodon's archive, `outbox.json`."""
-    note = activity.get("object", activity)
-    return _mastodon_status(note) if isinstance(note, dict) and activity.get("type") != "Announce" else REPOST
-
-
-def _misskey_note(note: Record) -> Plain:
-    texts = [mfm_to_text(_first(note, part)) for part in ("cw", "text")]
-    if not any(texts) and (note.get("renoteId") or note.get("renote")):
-        return REPOST
-    return _plain(texts, *(_first(note, path) for path in ("id", "createdAt", "userId", "url uri")))
-
-
-def _bluesky_post(uri: str, text: str, time: str) -> Plain:
-    author, collection, key, *_ = *uri.removeprefix("at://").split("/"), "", ""
-    url = f"https://bsky.app/profile/{author}/post/{key}"
-    return REPOST if collection == "app.bsky.feed.repost" else _plain([text], uri, time, author, url)
-
-
-def _bluesky_view(view: Record) -> Plain:
-    """A post of a timeline, a search result or a repository listing."""
-    paths = "uri", "record.text value.text", "indexedAt record.createdAt value.createdAt"
-    return _bluesky_post(*(_first(view, path) for path in paths))
+def _parts(record: Record, service: str) -> dict[str, str]:
+    return {part: _first(record, paths) for part, paths in _SHAPES[service].items() if isinstance(paths, str)}
 
 
 def jetstream_parts(message: Record) -> tuple[Record, Record]:
@@ -111,30 +44,79 @@ def jetstream_parts(message: Record) -> tuple[Record, Record]:
     return event, event["commit"] if isinstance(event.get("commit"), dict) else event
 
 
-def jetstream_event(message: Record, synced: dict[str, float]) -> Plain:
-    """`synced` keeps when accounts had a `#sync` event, after which all their posts come again as if new."""
-    event, commit = jetstream_parts(message)
-    author, time, key = _first(event, "did account.did"), _first(event, "time_us time"), _first(commit, "rkey")
-    account = event.get("account") or event
-    if author and at(account, "active") is False and at(account, "status") in ("deleted", "takendown"):
-        return Deletion(author=author)
-    if _first(event, "$type").endswith("#sync"):
-        synced[digest(author)] = parse_time(time).timestamp()
-        if len(synced) > _SYNCS_REMEMBERED:
-            del synced[min(synced, key=synced.__getitem__)]
-    collection, operation = commit.get("collection"), commit.get("operation")
-    uri = f"at://{author}/{collection}/{key}"
-    if collection == BLUESKY_POSTS and operation != "create":
-        return Deletion(id=uri) if operation == "delete" else "edited"
-    if collection not in (BLUESKY_POSTS, "app.bsky.feed.repost") or operation != "create":
-        return None
-    is_replay = False
-    if (synced and digest(author) in synced) or re.fullmatch("3[2-7a-z]{12}", key):
+class Services:
+    """Has a reader for each service of services.toml, under its name."""
+
+    def __init__(self, chronological: bool, synced: dict[str, float]) -> None:
+        """`synced` keeps when accounts had a `#sync` event, after which all their posts come again as if new."""
+        self._chronological, self._synced = chronological, synced
+
+    def reader_for(self, record: Record) -> Callable[[Record], Outcome] | None:
+        def has_any(groups: list[str]) -> bool:
+            return any(record.keys() >= set(group.split()) for group in groups)
+
+        known = (name for name, shape in _SHAPES.items() if has_any(shape["told_by"]) and not has_any(shape["unless"]))
+        return next((getattr(self, name) for name in known), None)
+
+    def _post(self, text: str, id: str, time: str, author: str, url: str, warning: str = "") -> Outcome:
+        if not (text := "\n".join(filter(None, [warning, text]))):
+            return NO_TEXT
+        when = post_time(time, self._chronological)
+        return Post(text, id.strip() or None, when, author.strip() or None, url.strip() or None)
+
+    def x(self, post: Record) -> Outcome:
+        parts, references = _parts(post, "x"), post.get("referenced_tweets") or post.get("referenced_posts")
+        kinds = [at(reference, "type") for reference in references] if isinstance(references, list) else []
+        if post.get("retweeted_status") or "retweeted" in kinds or "reposted" in kinds or parts["text"][:4] == "RT @":
+            return REPOST
+        parts["text"] = parts["text"].replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+        status = _first(post, "id_str id")
+        return self._post(**parts, url=status and f"https://x.com/i/status/{status}")
+
+    def mastodon(self, item: Record) -> Outcome:
+        """A status, or an activity of the archive, whose object is the status."""
+        status = item.get("object", item) if "actor" in item else item
+        if not isinstance(status, dict) or status.get("reblog") or item.get("type") == "Announce":
+            return REPOST
+        parts = _parts(status, "mastodon")
+        return self._post(**parts | {"text": html_to_text(parts["text"])})
+
+    def misskey(self, note: Record) -> Outcome:
+        parts = _parts(note, "misskey")
+        outcome = self._post(**parts | {part: mfm_to_text(parts[part]) for part in ("warning", "text")})
+        return REPOST if outcome == NO_TEXT and (note.get("renoteId") or note.get("renote")) else outcome
+
+    def bluesky(self, view: Record) -> Outcome:
+        parts = _parts(view, "bluesky")
+        author, collection, key, *_ = *parts["id"].removeprefix("at://").split("/"), "", ""
+        url = f"https://bsky.app/profile/{author}/post/{key}"
+        return REPOST if collection == _BLUESKY_REPOSTS else self._post(**parts, author=author, url=url)
+
+    def jetstream(self, message: Record) -> Outcome:
+        event, commit = jetstream_parts(message)
+        author, time, key = _first(event, "did account.did"), _first(event, "time_us time"), _first(commit, "rkey")
+        account = event.get("account") or event
+        if author and at(account, "active") is False and at(account, "status") in ("deleted", "takendown"):
+            return Deletion(author=author)
+        if _first(event, "$type").endswith("#sync"):
+            self._synced[digest(author)] = parse_time(time).timestamp()
+            if len(self._synced) > _SYNCS_REMEMBERED:
+                del self._synced[min(self._synced, key=self._synced.__getitem__)]
+        collection, operation = commit.get("collection"), commit.get("operation")
+        uri = f"at://{author}/{collection}/{key}"
+        if collection == BLUESKY_POSTS and operation != "create":
+            return Deletion(id=uri) if operation == "delete" else "edited"
+        if collection not in (BLUESKY_POSTS, _BLUESKY_REPOSTS) or operation != "create":
+            return None
         with suppress(ValueError):
             written = parse_time(at(commit, "record.createdAt")).timestamp()
-            # The event may have been missed, but a post's key holds the microsecond when it was made.
-            is_replay = written < synced.get(digest(author), 0) or (
-                max(written, (int(key.translate(_TID_DIGITS), 32) >> 10) / 1e6) < parse_time(time).timestamp() - 86_400
-            )
-    # Otherwise the author's own clock, in the record, is not believed.
-    return "replayed" if is_replay else _bluesky_post(uri, _first(commit, "record.text"), time)
+            if written < self._synced.get(digest(author), 0) or _is_old(key, written, time):
+                return "replayed"
+        # Otherwise the author's own clock, in the record, is not believed.
+        return self.bluesky({"uri": uri, "record": commit.get("record"), "indexedAt": time})
+
+
+def _is_old(key: str, written: float, seen: str) -> bool:
+    """The `#sync` event may have been missed, but a post's key holds the microsecond when it was made."""
+    made = (int(key.translate(_TID_DIGITS), 32) >> 10) / 1e6 if re.fullmatch("3[2-7a-z]{12}", key) else None
+    return made is not None and max(written, made) < parse_time(seen).timestamp() - 86_400

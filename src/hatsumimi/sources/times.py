@@ -31,6 +31,7 @@ _COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{4}|\d{6})?")
 _DAY = 86_400
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, 9, tzinfo=JAPAN)
+_UNIX_EPOCH_DAY = _UNIX_EPOCH.toordinal()
 
 
 def parse_time(value: object) -> datetime:
@@ -48,6 +49,9 @@ def parse_time(value: object) -> datetime:
 
 def check_time(time: datetime) -> datetime:
     """Refuse a time that only a wrong clock or an empty field gives, since one such post would shift every trend."""
+    # The date alone settles most times, and is far quicker to get than the instant.
+    if 2 < time.toordinal() - _UNIX_EPOCH_DAY < clock() / _DAY + 5:
+        return time
     seconds = (time if time.tzinfo else time.replace(tzinfo=JAPAN)).timestamp()
     if seconds > clock() + 7 * _DAY:
         raise ValueError(f"the time {time:%Y-%m-%d %H:%M} is over 7 days ahead; correct it, or this machine's clock")
@@ -56,8 +60,18 @@ def check_time(time: datetime) -> datetime:
     return time
 
 
+def post_time(value: object, chronological: bool) -> datetime | None:
+    """The time in a cell or a field. A wrong one is none, unless times matter."""
+    try:
+        return check_time(parse_time(value)) if chronological else parse_time(value)
+    except ValueError as error:
+        if chronological and value is not None and str(value).strip():
+            raise ValueError(f"{error}, or name another column with --time-column") from None
+        return None
+
+
 def _parse(text: str) -> datetime:
-    if not text.replace(".", "").isdecimal():
+    if text[4:5] == "-":
         try:
             return datetime.fromisoformat(text)
         except ValueError:
