@@ -95,6 +95,13 @@ def test_plain_text_is_a_post_a_line(lines, save, read):
     assert [post.text for post in read(save("\n\n".join(lines))).posts] == lines
 
 
+@pytest.mark.parametrize("chronological", [False, True])
+def test_a_row_without_text_is_no_post(chronological, save, read):
+    path = save(f"日時,本文,件数\n(JST),,(件)\n2026/4/1,{FIRST},1\n合計,　,1\n", "a.csv")
+    whole = read(path, chronological=chronological)
+    assert ([post.text for post in whole.posts], whole.skipped) == ([FIRST], {"without text": 2})
+
+
 def test_options_override_detection(save, read):
     path = save("いつ,ひとこと,本文\n2026/4/1,髙,別\n".encode("cp932"))
     (post,) = read(path, encoding="shift_jis", text_column="ひとこと", time_column="いつ").posts

@@ -50,8 +50,8 @@ def table_batches(blocks: Iterable[list[Row]], label: str, options: ReadOptions,
         yield batch
 
 
-def _fitted(row: Row, width: int, text_place: int, delimiter: str) -> list[str]:
-    """The row's cells, one for each column."""
+def _fitted(row: Row, width: int, text_place: int, delimiter: str) -> list[str | None]:
+    """The row's cells, one for each column. An empty text is none, as in a row of units or totals."""
     cells = row.cells
     if UNDECODABLE in "".join(cells):
         raise ValueError(UNDECODABLE_MESSAGE)
@@ -63,4 +63,7 @@ def _fitted(row: Row, width: int, text_place: int, delimiter: str) -> list[str]:
         raise ValueError(f"{len(cells)} cells under {width} headers; put quotes round a cell that holds {delimiter!r}")
     if len(cells) <= text_place or (row.unfinished and len(cells) < width):
         raise ValueError(f"the row ends after {len(cells)} of {width} cells; finish or remove it")
-    return cells + [""] * (width - len(cells))
+    fitted: list[str | None] = [*cells, *[""] * (width - len(cells))]
+    if not cells[text_place].strip():
+        fitted[text_place] = None
+    return fitted
