@@ -22,12 +22,12 @@ _STANDING = """
     WHERE (its_head.id IS head.id) = (aliases.status IN ('linked', 'accepted'))
     AND (aliases.status != 'suggested' OR head.status != 'rejected' AND its_head.status IS NOT 'rejected'
          AND NOT EXISTS (SELECT 1 FROM spellings WHERE key = aliases.key AND retired))"""
+_MEMBERS = f"SELECT id FROM entries WHERE id {GIVEN} OR merged_into {GIVEN}"
 _COLUMNS = "aliases.name, head.id, head.name, aliases.status, reason, aliases.score, posts, other.name"
 
 
 def of_entries(sql: sqlite3.Connection, ids: Sequence[int]) -> dict[int, list[Alias]]:
-    members = f"SELECT id FROM entries WHERE id {GIVEN} OR merged_into {GIVEN}"
-    query = f"SELECT {_COLUMNS} {_STANDING} AND aliases.entry IN ({members}) ORDER BY aliases.score DESC, aliases.name"
+    query = f"SELECT {_COLUMNS} {_STANDING} AND aliases.entry IN ({_MEMBERS}) ORDER BY aliases.score DESC, aliases.name"
     rows = {(row[1], fold(row[0])): row for row in sql.execute(query, [to_json(ids)] * 2)}
     # Variants that came with a name, and a former main name, have no row.
     names = dict(sql.execute(f"SELECT id, name FROM entries WHERE id {GIVEN}", (to_json(ids),)).fetchall())
@@ -53,10 +53,10 @@ def count(sql: sqlite3.Connection, statuses: Sequence[AliasStatus]) -> int:
     return int(sql.execute(query, (to_json(statuses),)).fetchone()[0])
 
 
-def decided(sql: sqlite3.Connection, statuses: Sequence[AliasStatus]) -> list[Any]:
+def of_heads(sql: sqlite3.Connection, ids: Sequence[int]) -> list[Any]:
     """Rows of an alias, its entry and that entry's name, and the status, reason and score."""
     query = f"SELECT aliases.name, head.id, head.name, aliases.status, reason, aliases.score {_STANDING}"
-    return sql.execute(f"{query} AND aliases.status {GIVEN}", (to_json(statuses),)).fetchall()
+    return sql.execute(f"{query} AND aliases.entry IN ({_MEMBERS})", [to_json(ids)] * 2).fetchall()
 
 
 def forget(sql: sqlite3.Connection, entries: Sequence[int]) -> None:

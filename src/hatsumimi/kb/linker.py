@@ -2,20 +2,21 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from hatsumimi.kb import aliases
 from hatsumimi.kb.database import GIVEN, meta, set_meta, to_json
 from hatsumimi.kb.edits import Edit
-from hatsumimi.kb.spellings import checked_name, owner_of
+from hatsumimi.kb.spellings import checked_name, owner_of, storable
 from hatsumimi.kb.survey import Survey
 from hatsumimi.names import SURE, Grouping, Link, Thing, group, link, reading_of
+from hatsumimi.names.neighbours import likenesses
 from hatsumimi.text.fold import fold
 
 FEWEST_POSTS, MOST_POSTS = 5000, 100_000
 """A run looks at its own posts, but at so many of the latest, so that its cost does not grow with the file."""
-_LATEST_ENTRIES, _MOST_FRESH = 10_000, 100_000
+_MOST_FRESH, _MOST_ALIKE = 100_000, 20
 _BY_SPELLING = ("spelling", "legal_form")
 _LEAST_SUGGESTED = 0.6
 
@@ -34,50 +35,67 @@ class _Name(NamedTuple):
 
 
 def link_latest(sql: sqlite3.Connection, *, afresh: bool) -> None:
+    """Judge the entries that are new, and those that the new posts use."""
     latest, seen = meta(sql, "posts"), meta(sql, "linked_post")
-    (last_entry,) = sql.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()
-    fresh = range(0 if afresh else max(meta(sql, "linked_entry"), last_entry - _MOST_FRESH) + 1, last_entry + 1)
-    if last_entry and (fresh or latest > seen):
-        after = 0 if afresh else max(min(seen, latest - FEWEST_POSTS), latest - MOST_POSTS, 0)
-        _link(sql, edit := Edit(sql), after, fresh, are_added=False)
+    after = 0 if afresh else max(min(seen, latest - FEWEST_POSTS), latest - MOST_POSTS, 0)
+    # A dump's millions of subjects have their redirects, and wait until a post uses them.
+    query = """SELECT id FROM entries WHERE id > ?
+               AND (count OR status = 'accepted' OR NOT instr(reasons, '"wikipedia"')) ORDER BY id DESC LIMIT ?"""
+    since = (0, -1) if afresh else (meta(sql, "linked_entry"), _MOST_FRESH)
+    fresh = [entry for (entry,) in sql.execute(query, since)]
+    query = """SELECT DISTINCT entry FROM (SELECT DISTINCT hash FROM uses NOT INDEXED WHERE post > ?)
+               CROSS JOIN spellings USING (hash)"""
+    used = [entry for (entry,) in sql.execute(query, (after if afresh else max(seen, after),))]
+    if fresh or used:
+        _link(sql, edit := Edit(sql), after, fresh, used)
         edit.apply()
-    set_meta(sql, linked_post=latest, linked_entry=last_entry)
+    set_meta(
+        sql, linked_post=latest, linked_entry=sql.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0]
+    )
 
 
-def link_added(sql: sqlite3.Connection, edit: Edit, entries: Collection[int]) -> None:
+def link_added(sql: sqlite3.Connection, edit: Edit, entries: Sequence[int]) -> None:
     """As part of the edit that added them."""
-    _link(sql, edit, max(meta(sql, "posts") - FEWEST_POSTS, 0), set(entries), are_added=True)
+    _link(sql, edit, max(meta(sql, "posts") - FEWEST_POSTS, 0), entries, [], search=True)
 
 
 def match(sql: sqlite3.Connection, given: Sequence[Thing]) -> tuple[list[Thing], Grouping]:
-    have = {fold(thing.name) for thing in given}
-    owners = [entry for (entry,) in sql.execute(f"SELECT entry FROM spellings WHERE key {GIVEN}", (to_json([*have]),))]
-    names = _names(sql, owners, after=0)
+    names = _names(sql, _owners(sql, [thing.name for thing in given]))
     entry_of = {name.key: name for name in names}
-    known = [_with_entry(thing, entry_of.get(fold(thing.name))) for thing in given]
-    known += [_with_entry(Thing(name.spelling), name) for name in names if name.key not in have]
-    survey = Survey(sql, known, search=[*{thing.name for thing in given}])
-    things = survey.things()
+    things = [_with_entry(thing, entry_of.get(fold(thing.name))) for thing in given]
+    survey = Survey(sql, [*things, *map(_as_thing, names)], search=[*{thing.name for thing in given}])
+    names = _names(sql, [*(name.head for name in names), *_owners(sql, survey.names)])
+    others = {fold(name): Thing(name) for name in survey.names} | {name.key: _as_thing(name) for name in names}
+    for thing in given:
+        others.pop(fold(thing.name), None)
+    things = survey.seen([*things, *others.values()])
     things[: len(given)] = map(_with_reading, things[: len(given)])
     places = _places(things)
-    links = [*_standing_links(sql, names, places), *link(things, survey.statements)]
-    return things, group(things, links, _apart(sql, places), named=len(given))
+    decided = aliases.of_heads(sql, [name.head for name in names])
+    links = [*_standing_links(names, decided, places), *link(things, survey.statements)]
+    return things, group(things, links, _apart(decided, places), named=len(given))
 
 
-def _link(sql: sqlite3.Connection, edit: Edit, after: int, fresh: Collection[int], *, are_added: bool) -> None:
-    """Only links of `fresh` entries are judged and, unless those are just added, of entries that the posts use."""
-    names = _names(sql, fresh, after)
-    search = [name.spelling for name in names if name.head in fresh] if are_added else []
-    survey = Survey(sql, [_with_entry(Thing(name.spelling), name) for name in names], after, search)
-    things = survey.things()
+def _link(
+    sql: sqlite3.Connection, edit: Edit, after: int, fresh: Sequence[int], used: Sequence[int], *, search: bool = False
+) -> None:
+    """Its cost is that of the posts after one and of these entries, whatever else the file holds."""
+    new_names = _names(sql, fresh)
+    names = _names(sql, used)
+    new_heads, heads = {name.head for name in new_names}, {name.head for name in names}
+    names += [name for name in new_names if name.head not in heads]
+    survey = Survey(sql, [*map(_as_thing, names)], after, [name.spelling for name in new_names] if search else [])
+    heads |= new_heads
+    neighbours = _names(sql, {*_alike(sql, new_names), *_owners(sql, survey.names)} - heads)
+    names += [name for name in neighbours if name.head not in heads]
     # Any other name that the file has is rejected, or a boundary that a person has mended.
-    seen = {fold(thing.name): thing for thing in things[len(names) :]}
+    seen = {fold(name): name for name in survey.names}
     stored = {key for (key,) in sql.execute(f"SELECT key FROM spellings WHERE key {GIVEN}", (to_json([*seen]),))}
-    things[len(names) :] = [thing for key, thing in seen.items() if key not in stored]
+    things = survey.seen([*map(_as_thing, names), *(Thing(name) for key, name in seen.items() if key not in stored)])
     places = _places(things)
 
     def is_news(at: int) -> bool:
-        return at < len(names) and (names[at].head in fresh or (bool(things[at].posts) and not are_added))
+        return at < len(names) and (names[at].head in new_heads or (names[at].head in heads and bool(things[at].posts)))
 
     def judged(found: Link) -> Link:
         """In a knowledge base a link moves counts and changes dictionaries, so it must be surer still."""
@@ -91,8 +109,9 @@ def _link(sql: sqlite3.Connection, edit: Edit, after: int, fresh: Collection[int
         )
 
     found = [judged(one) for one in link(things, survey.statements) if is_news(one.alias) or is_news(one.main)]
-    standing = list(_standing_links(sql, names, places))
-    grouping = group(things, [*standing, *found], _apart(sql, places))
+    decided = aliases.of_heads(sql, [name.head for name in names])
+    standing = list(_standing_links(names, decided, places))
+    grouping = group(things, [*standing, *found], _apart(decided, places))
     members = defaultdict(list)
     for at in grouping.joined_by:
         members[grouping.main[at]].append(at)
@@ -148,28 +167,42 @@ def _grounds(found: Link, alias: Thing) -> tuple[str, float, Sequence[int]]:
     return found.reason, found.score, found.posts or sorted(alias.posts)[:2]
 
 
-def _names(sql: sqlite3.Connection, entries: Collection[int], after: int) -> list[_Name]:
-    """Of the given entries, of those that the posts after one use, and of the latest; less the rejected ones."""
+def _alike(sql: sqlite3.Connection, names: Sequence[_Name]) -> set[int]:
+    """The earlier entries that look or sound like any of these, which are indexed for later ones to find."""
+    rows = sorted((key, name.head) for name in names for key in likenesses(_as_thing(name)))
+    query = f"""SELECT entry FROM json_each(?) CROSS JOIN likenesses ON likeness = value AND entry IN (
+                    SELECT entry FROM likenesses WHERE likeness = value LIMIT {_MOST_ALIKE})"""
+    earlier = {entry for (entry,) in sql.execute(query, (to_json([key for key, _ in rows]),))}
+    sql.executemany("INSERT OR IGNORE INTO likenesses VALUES (?, ?)", rows)
+    return earlier
+
+
+def _owners(sql: sqlite3.Connection, names: Iterable[str]) -> list[int]:
+    query = f"SELECT DISTINCT entry FROM spellings WHERE key {GIVEN} AND NOT retired"
+    return [entry for (entry,) in sql.execute(query, (to_json([fold(storable(name)) for name in names]),))]
+
+
+def _names(sql: sqlite3.Connection, entries: Collection[int]) -> list[_Name]:
+    """Of some entries and all that they are merged with, less the rejected ones."""
     rows = sql.execute(
-        f"""WITH heads (id) AS (
-                SELECT DISTINCT coalesce(merged_into, id) FROM entries WHERE id IN (
-                    SELECT value FROM json_each(?1)
-                    UNION SELECT entry FROM (SELECT DISTINCT hash FROM uses NOT INDEXED WHERE post > ?2)
-                        CROSS JOIN spellings USING (hash)
-                    UNION SELECT * FROM (SELECT id FROM entries ORDER BY id DESC LIMIT {_LATEST_ENTRIES}))),
+        f"""WITH heads (id) AS (SELECT DISTINCT coalesce(merged_into, id) FROM entries WHERE id {GIVEN}),
             family (member, head) AS (
                 SELECT id, id FROM heads
                 UNION ALL SELECT entries.id, merged_into FROM heads CROSS JOIN entries ON merged_into = heads.id)
             SELECT min(spelling), key, id, json_extract(categories, '$[0]'), reading, status, name, count
             FROM family CROSS JOIN entries ON id = head CROSS JOIN spellings ON entry = member
             WHERE NOT retired AND status != 'rejected' GROUP BY key ORDER BY id""",
-        (to_json([*entries]), after),
+        (to_json([*entries]),),
     )
     return [
         _Name(name if is_main else spelling, key, head, category, reading if is_main else None, status, is_main, count)
         for spelling, key, head, category, reading, status, name, count in rows
         for is_main in [fold(name) == key]
     ]
+
+
+def _as_thing(name: _Name) -> Thing:
+    return Thing(name.spelling, name.category, reading=name.reading)
 
 
 def _with_entry(thing: Thing, name: _Name | None) -> Thing:
@@ -189,12 +222,13 @@ def _places(things: Sequence[Thing]) -> dict[str, int]:
     return {fold(things[at].name): at for at in reversed(range(len(things)))}
 
 
-def _standing_links(sql: sqlite3.Connection, names: Sequence[_Name], places: dict[str, int]) -> Iterator[Link]:
+def _standing_links(names: Sequence[_Name], decided: Sequence[Any], places: dict[str, int]) -> Iterator[Link]:
     """From each of an entry's names to its main one."""
     mains = {name.head: places[name.key] for name in names if name.is_main}
     why = {
         (head, fold(alias)): (reason, score) if status == "linked" else ("given", 1.0)
-        for alias, head, _, status, reason, score in aliases.decided(sql, ["linked", "accepted"])
+        for alias, head, _, status, reason, score in decided
+        if status in ("linked", "accepted")
     }
     for name in names:
         if not name.is_main and name.head in mains:
@@ -202,6 +236,6 @@ def _standing_links(sql: sqlite3.Connection, names: Sequence[_Name], places: dic
             yield Link(places[name.key], mains[name.head], reason, max(score, SURE))
 
 
-def _apart(sql: sqlite3.Connection, places: dict[str, int]) -> list[tuple[int, int]]:
-    pairs = ((fold(alias), fold(main)) for alias, _, main, *_ in aliases.decided(sql, ["rejected"]))
+def _apart(decided: Sequence[Any], places: dict[str, int]) -> list[tuple[int, int]]:
+    pairs = ((fold(alias), fold(main)) for alias, _, main, status, *_ in decided if status == "rejected")
     return [(places[alias], places[main]) for alias, main in pairs if alias in places and main in places]

@@ -132,6 +132,14 @@ CREATE TABLE aliases (
 ) WITHOUT ROWID;
 CREATE INDEX aliases_by_entry ON aliases (entry);
 
+-- An index for linking: entries by how their names look and sound (names/neighbours.py).
+CREATE TABLE likenesses (
+    likeness TEXT NOT NULL,
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    PRIMARY KEY (likeness, entry)
+) WITHOUT ROWID;
+CREATE INDEX likenesses_by_entry ON likenesses (entry);
+
 -- People's latest edits, each with what it replaced.
 CREATE TABLE journal (id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, before TEXT NOT NULL);
 

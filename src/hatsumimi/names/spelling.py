@@ -39,7 +39,7 @@ def bare_key(bare: str) -> str:
     if _IRREGULAR.search(bare):
         bare = _VOWEL_AS_DASH.sub("", _DASH_AS_VOWEL.sub("ー", _BETWEEN_DIGITS.sub("/", bare)))
         bare = _NO.sub("ノ", _SMALL_KE.sub("ケ", _REPEATED_KANJI.sub(r"\1\1", bare)))
-    key = without_v(bare.lower()).translate(_regular_letters())
+    key = without_v(bare.lower()).translate(regular_letters())
     if "ー" in key:
         key = _KATAKANA_RUN.sub(lambda run: _without_optional_vowels(run[0]), key)
     return key
@@ -67,7 +67,7 @@ def usual_kanji() -> dict[int, str]:
 
 
 @cache
-def _regular_letters() -> list[int | str]:
+def regular_letters() -> list[int | str]:
     """For `str.translate`, which takes a list much faster than a dictionary."""
     changes = usual_kanji() | _MARKS | {code: chr(large) for code, large in LARGE_KANA.items()}
     changes |= dict.fromkeys([*range(ord(" ")), *map(ord, IGNORED + "\xad")], "")

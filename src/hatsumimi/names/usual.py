@@ -47,6 +47,11 @@ def known_as(key: str, category: str | None = None) -> list[Known]:
     return [sense for sense in senses if group in (None, "none") or group in _GROUPS[sense.kind]]
 
 
+def names_of(thing: int) -> list[str]:
+    """Of a `Known.thing`, the main one first."""
+    return [known.name for known in _tables()[0][thing]]
+
+
 @cache
 def _tables() -> tuple[list[list[Known]], dict[str, list[Known]]]:
     things, by_key = [], defaultdict(list)
