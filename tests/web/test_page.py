@@ -112,7 +112,7 @@ def test_posts_and_names_stay_text(url, visit):
     press(page, "/")
     page.keyboard.type("<b>")
     expect(page.locator(".row")).to_have_count(1)
-    expect(page.locator(".evidence mark")).to_have_text("<b>Q</b>(+)")
+    expect(page.locator(".evidence mark").first).to_have_text("<b>Q</b>(+)")
 
 
 def test_names_arrive_while_discover_writes(url, visit, db):

@@ -60,11 +60,16 @@ def of_heads(sql: sqlite3.Connection, ids: Sequence[int]) -> list[Any]:
 
 
 def forget(sql: sqlite3.Connection, entries: Sequence[int]) -> None:
-    """Other entries' suggestions would keep the names, and longer names that hold them, in the file."""
+    """Other entries' suggestions and likenesses would keep the names, and longer ones that hold them, in the file."""
+    from hatsumimi.names.neighbours import likenesses
+    from hatsumimi.names.things import Thing
+
     for names in queries.spellings_of(sql, entries, retired=True).values():
         keys = [(key,) for key in {*map(fold, names)}]
         sql.executemany("DELETE FROM aliases WHERE instr(key, ?) AND status IN ('suggested', 'rejected')", keys)
         sql.executemany("DELETE FROM aliases WHERE key = ?", keys)
+        alike = [(key,) for name in names for key in likenesses(Thing(name))]
+        sql.executemany("DELETE FROM likenesses WHERE likeness = ?", alike)
 
 
 def _aliases(sql: sqlite3.Connection, rows: Iterable[Any]) -> list[Alias]:

@@ -88,6 +88,7 @@ def _link(
     heads |= new_heads
     neighbours = _names(sql, {*_alike(sql, new_names), *_owners(sql, survey.names)} - heads)
     names += [name for name in neighbours if name.head not in heads]
+    names.sort(key=lambda name: name.head)  # Of two that are equally used, the older leads.
     # Any other name that the file has is rejected, or a boundary that a person has mended.
     seen = {fold(name): name for name in survey.names}
     stored = {key for (key,) in sql.execute(f"SELECT key FROM spellings WHERE key {GIVEN}", (to_json([*seen]),))}
