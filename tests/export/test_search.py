@@ -161,3 +161,8 @@ def test_usual_aliases_come_once_and_a_common_word_is_no_short_name(kb, build, d
     kb.set_status(["Google"], "accepted")
     lines = [set(line.replace(" ", "").split(",")) for line in build(kb, "synonyms").content.decode().splitlines()]
     assert [sum(term in line for line in lines) for term in ("グーグル", "産総研", "ゼニログ", "未来")] == [1, 1, 1, 0]
+
+
+def test_a_name_of_one_kanji_stays_a_part(kb, build):
+    kb.add([Addition("堺市", "gpe"), Addition("森啓", "person")])
+    assert [line.split(",")[1] for line in build(kb, "kuromoji").content.decode().splitlines()] == ["堺 市", "森 啓"]

@@ -10,7 +10,6 @@ import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -24,7 +23,7 @@ from hatsumimi.export.analysis import path_cost
 from hatsumimi.export.edges import CONTEXT_CHARS, edges_in
 from hatsumimi.export.harm import unvouched
 from hatsumimi.export.job import Job
-from hatsumimi.export.words import LeftOut, Word, csv_text, left_out
+from hatsumimi.export.words import LeftOut, Word, csv_text, in_order, left_out
 from hatsumimi.kb.spellings import MAX_NAME_CHARS, UNWRITABLE
 
 STEP = 1500
@@ -128,7 +127,7 @@ def _with_longer_numbers(words: list[Word], longer: Mapping[str, int]) -> list[W
         for surface in new
         if len(surface) <= MAX_NAME_CHARS
     ]
-    return sorted(words + added, key=attrgetter("surface")) if added else words
+    return in_order(words + added) if added else words
 
 
 def _trial_text(surface: str, posts: Sequence[str]) -> tuple[str, int]:

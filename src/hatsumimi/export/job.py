@@ -2,14 +2,13 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
 
 from hatsumimi.export.harm import IsOrdinary, harmful
-from hatsumimi.export.words import LeftOut, Track, Word, left_out
+from hatsumimi.export.words import LeftOut, Track, Word, in_order, left_out
 from hatsumimi.kb import Entry, Filter, KnowledgeBase
 from hatsumimi.kb.spellings import MAX_NAME_CHARS, UNWRITABLE
 from hatsumimi.names import fits_reading, reading_of
@@ -43,8 +42,7 @@ class Job(Struct):
 
     def words(self, refusal: Refusal = lambda _: None) -> list[Word]:
         """Each spelling that is safe to export, in code point order. The others go to `left_out`."""
-        words = sorted(chain.from_iterable(self.words_of(page, refusal) for page in self.pages()), key=_SURFACE)
-        return [next(same) for _, same in groupby(words, _SURFACE)]
+        return in_order(chain.from_iterable(self.words_of(page, refusal) for page in self.pages()))
 
     def words_of(self, entries: Sequence[Entry], refusal: Refusal = lambda _: None) -> list[Word]:
         words = list(self.spellings(entries))
@@ -89,9 +87,6 @@ class Job(Struct):
             if (size := size + len(post.text)) > _TRIAL_CHARS:
                 break
         return texts
-
-
-_SURFACE = attrgetter("surface")
 
 
 def _reading(surface: str, entry: Entry) -> tuple[str | None, bool]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from hatsumimi.export import lattice
 from hatsumimi.export.analysis import Token, reading_of, tokens_of
-from hatsumimi.export.harm import unvouched
+from hatsumimi.export.harm import is_proper, unvouched
 from hatsumimi.export.job import Job
 from hatsumimi.export.search_trial import try_entries
 from hatsumimi.export.segments import is_word, with_reading
@@ -29,6 +29,7 @@ _KANJI = re.compile("[一-鿿々]+")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _KANA = re.compile("[ぁ-ゖゝゞー]{3,}|[ァ-ヺーヽヾ]{3,}")
 _SHORT_WORD = re.compile("[A-Za-z]{1,4}|[ァ-ヺー]{1,3}")
+_PLACE_SUFFIX = 56
 _INFLECTED = frozenset((*range(pos.ADJECTIVE, pos.FIRST_PARTICLE), *range(pos.VERB, pos.VERB + 3)))
 
 
@@ -131,12 +132,16 @@ def _with_scraps_joined(tokens: list[Token], word: Word) -> tuple[list[Token], l
     joined = []
     for is_scrap, same in groupby(tokens, lambda token: len(token.surface) == 1 and bool(_KANJI.match(token.surface))):
         scraps = list(same)
-        # In a name of three kanji, either pair may be the family name or the given one.
-        if is_scrap and len(scraps) == 2:
+        if is_scrap and len(scraps) == 2 and not _starts_with_name(scraps, is_first=not segments):
             scraps = [Token("".join(scrap.surface for scrap in scraps), own_reading=reading_of(scraps))]
             joined.append(scraps[0].surface)
         segments += scraps
     return segments, joined
+
+
+def _starts_with_name(pair: list[Token], is_first: bool) -> bool:
+    """堺 of 堺市, and 森 of 森健太郎, must still be found."""
+    return is_first and (is_proper(pair[0]) or pair[1].pos == _PLACE_SUFFIX)
 
 
 def _whole_rows(job: Job) -> Iterator[tuple[str, ...]]:

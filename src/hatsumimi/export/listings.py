@@ -2,7 +2,8 @@
 
 import codecs
 from collections.abc import Iterable
-from itertools import chain
+from io import BytesIO
+from itertools import chain, islice
 
 from hatsumimi.export.harm import unvouched
 from hatsumimi.export.job import Job
@@ -14,14 +15,21 @@ ENTRY_COLUMNS = (
     "name", "category", "reading", "variants", "status", "score", "count", "categories", "hypernym", "full_form",
     "first_seen", "detected_at", "listed_on", "days_ahead",
 )  # fmt: skip
+_LINES_A_BATCH = 50_000
 
 
 def write_spacy(job: Job) -> bytes:
     words = job.words()
     words = job.without(words, list(unvouched(words)) if job.is_ordinary else [])
-    # spaCy joins a label and an id with "||".
-    patterns = [{"label": word.category, "pattern": word.surface, "id": word.name.replace("|", "｜")} for word in words]
-    return json_lines(patterns)
+    content = BytesIO()
+    for at in range(0, len(words), _LINES_A_BATCH):
+        # spaCy joins a label and an id with "||".
+        patterns = [
+            {"label": word.category, "pattern": word.surface, "id": word.name.replace("|", "｜")}
+            for word in words[at : at + _LINES_A_BATCH]
+        ]
+        content.write(json_lines(patterns))
+    return content.getvalue()
 
 
 def write_csv(job: Job) -> bytes:
@@ -31,4 +39,8 @@ def write_csv(job: Job) -> bytes:
 def entries_as_csv(entries: Iterable[Entry]) -> bytes:
     rows = ((getattr(entry, column) for column in ENTRY_COLUMNS) for entry in entries)
     cells = ([LIST_SEPARATOR.join(cell) if isinstance(cell, list) else cell for cell in row] for row in rows)
-    return codecs.BOM_UTF8 + csv_lines(chain([ENTRY_COLUMNS], cells))
+    content = BytesIO()
+    content.write(codecs.BOM_UTF8 + csv_lines([ENTRY_COLUMNS]))
+    while batch := list(islice(cells, _LINES_A_BATCH)):
+        content.write(csv_lines(batch))
+    return content.getvalue()

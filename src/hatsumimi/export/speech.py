@@ -3,19 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
-
-from msgspec.structs import replace
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.export.costs import LIKE_IPADIC, costed, ipadic_tag
 from hatsumimi.export.job import Job, Refusal
 from hatsumimi.export.mecab import pronunciation, too_long
-from hatsumimi.export.words import FULL_WIDTH, Word, csv_text, left_out
+from hatsumimi.export.words import FULL_WIDTH, Word, csv_text, in_order, left_out
 from hatsumimi.text.fold import TO_KATAKANA
 
 _AS_OPEN_JTALK_SEES = FULL_WIDTH | str.maketrans(" \"'-\\`~", "　”’−￥‘〜")
 """It widens text before it looks anything up."""
+_WIDENED = re.compile("[ -~｡-ﾟ]")
 _HALF_WIDTH_KANA = re.compile("[｡-ﾟ]+")
 _NAIST_JDIC_IDS = {1285: 1345, 1288: 1348, 1289: 1349, 1292: 1352, 1293: 1353}
 """By IPADIC's id for the same part of speech."""
@@ -27,11 +25,12 @@ _IME_FIELD_BYTES, _IME_ENTRIES = 300, 1_000_000
 
 
 def write_openjtalk(job: Job) -> bytes:
-    widened: dict[str, Word] = {}
-    for word in _with_readings(job, too_long):
-        surface = _HALF_WIDTH_KANA.sub(lambda match: unicodedata.normalize("NFKC", match[0]), word.surface)
-        widened.setdefault(surface := surface.translate(_AS_OPEN_JTALK_SEES), replace(word, surface=surface))
-    return csv_text(_spoken_rows(*costed(job, sorted(widened.values(), key=attrgetter("surface")), LIKE_IPADIC)))
+    words = _with_readings(job, too_long)
+    for word in words:
+        if _WIDENED.search(word.surface):
+            surface = _HALF_WIDTH_KANA.sub(lambda match: unicodedata.normalize("NFKC", match[0]), word.surface)
+            word.surface = surface.translate(_AS_OPEN_JTALK_SEES)
+    return csv_text(_spoken_rows(*costed(job, in_order(words), LIKE_IPADIC)))
 
 
 def _spoken_rows(words: Sequence[Word], costs: Sequence[int]) -> Iterator[tuple[object, ...]]:

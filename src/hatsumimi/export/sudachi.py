@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
-from operator import attrgetter
 
 from hatsumimi.export.analysis import Token
 from hatsumimi.export.costs import LIKE_IPADIC, costed
@@ -13,7 +12,7 @@ from hatsumimi.export.job import Job
 from hatsumimi.export.segments import segments_of
 from hatsumimi.export.sudachi_units import Unit, short_units
 from hatsumimi.export.unidic import OLD_UNIDIC
-from hatsumimi.export.words import Word, csv_text, left_out
+from hatsumimi.export.words import Word, csv_text, in_order, left_out
 from hatsumimi.kb.spellings import MAX_NAME_CHARS
 from hatsumimi.text.pos import FIRST_PARTICLE, LAST_PARTICLE
 
@@ -84,7 +83,7 @@ def _one_a_key(job: Job, words: list[Word]) -> list[Word]:
         holder = chosen.setdefault(word.surface if key == word.surface else key, word)  # One string, not two.
         if holder.entry != word.entry:
             job.left_out.append(left_out(word.surface, "format", f"Sudachi cannot tell it from {holder.surface}"))
-    return sorted(chosen.values(), key=attrgetter("surface"))
+    return in_order(chosen.values())
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,6 +3,8 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -72,6 +74,12 @@ class LeftOut(Struct, frozen=True, order=True, gc=False):
 
 def left_out(name: str, kind: Kind, example: str = "") -> LeftOut:
     return LeftOut(name, _REASONS[kind].format(example) if example else _REASONS[kind], kind, example)
+
+
+def in_order(words: Iterable[Word]) -> list[Word]:
+    """By code point, each surface once."""
+    surface = attrgetter("surface")
+    return [next(same) for _, same in groupby(sorted(words, key=surface), surface)]
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> bytes:
