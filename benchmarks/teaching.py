@@ -18,8 +18,7 @@ from hatsumimi.sources import read_posts, read_text
 
 Row = dict[str, Any]
 
-_TUNED_ON = ("programming_language", "car_maker", "restaurant_chain")
-_NOT_TUNED_ON = ("political_party", "video_game", "news_outlet")
+_SETS = (("programming_language", "car_maker", "restaurant_chain"), ("political_party", "video_game", "news_outlet"))
 _NONE_OF_THEM = "-"
 _NAMES, _POSTS_OF_A_NAME, _DRAWS = 10, 2, 3
 _BUILT_IN = {"stockmark-test": "tag", "tweets": "tag", "ambiguous-written": "classify", "ambiguous-real": "classify"}
@@ -73,7 +72,7 @@ def added(bench: Bench) -> None:
         uses[category][row["text"][row["start"] : row["end"]]].append(row)
     near_misses = [row for rows in uses[_NONE_OF_THEM].values() for row in rows]
     accuracy, built_in = [], [["The bundled model", *bench.built_in(hatsumimi.load())]]
-    for keys in (_TUNED_ON, _NOT_TUNED_ON):
+    for keys in _SETS:
         draws, label = [], ", ".join(keys)
         for draw in range(_DRAWS):
             taught, tested = _drawn({key: uses[key] for key in keys}, random.Random(draw))

@@ -1,5 +1,6 @@
 """The 2015 paper's configuration, its training and its protocol."""
 
+import filecmp
 import json
 import random
 from datetime import timedelta
@@ -16,6 +17,7 @@ from hatsumimi.discovery.feedback import sigmoid
 from hatsumimi.discovery.nearest_title import FAR, NearestTitle
 from hatsumimi.discovery.settings import FREQUENT, Frequent
 from hatsumimi.records import Post
+from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.text.keys import name_keys
 from hatsumimi.training.detector_examples import Names, Titles, labelled_names
 from hatsumimi.training.detector_svm import gather_uses, margins
@@ -80,7 +82,8 @@ def test_redirects_and_ambiguous_titles_are_no_positives_and_redirects_to_known_
 
 def test_a_trained_detector_finds_names_that_it_was_not_shown(run, lists, tmp_path):
     assert run("train", *lists, "-o", tmp_path / "model")[0] == 0
-    assert json.loads((tmp_path / "model" / "model.json").read_bytes())["parts"] == ["detector", "paper_detector"]
+    changed = [file.stem for file in (tmp_path / "model").glob("*.npz") if not filecmp.cmp(file, BUNDLED / file.name)]
+    assert sorted(changed) == ["detector", "paper_detector"]
     options = "--model", tmp_path / "model", "--known", tmp_path / "known.txt", "--format", "jsonl"
     for method, expected in ("paper", NEW[20:]), ("default", NEW[:20]):
         out = run("discover", tmp_path / "stream.txt", "--method", method, *options)[1]

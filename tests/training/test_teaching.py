@@ -91,6 +91,28 @@ def test_whole_texts_teach_spans_and_calibrate_the_scores(run, tmp_path):
     assert typed(taught, "山田太郎さんが京都府を訪れた。") == {"山田太郎": "person", "京都府": "gpe"}
 
 
+def test_a_model_of_other_categories_is_taught_from_awkward_texts(run, tmp_path):
+    pytest.importorskip("torch")
+    article = "\ud800 https://a.example 月舟が笑った。" + "今日も晴れた。" * 10_000 + "月舟が走った。"
+    gold = [[1, 2, "firm"], [2, 19, "firm"], [20, 22, "firm"], [len(article) - 7, len(article) - 5, "firm"]]
+    (tmp_path / "rules.tsv").write_text("会社\tfirm\n", "utf-8")
+    (tmp_path / "text.txt").write_text("ノクタスという会社がある。ノクタスは強い。", "utf-8")
+    labels = saved(tmp_path / "labels.jsonl", [{"text": article, "gold": gold}, {"text": "", "gold": []}])
+    run(
+        "train",
+        "--rules",
+        tmp_path / "rules.tsv",
+        "--text",
+        tmp_path / "text.txt",
+        "--labels",
+        labels,
+        "-o",
+        tmp_path / "m",
+    )
+    model = hatsumimi.load(tmp_path / "m")
+    assert typed(model, "月舟が走った。トヨタ自動車は新車を発売した。") == {"月舟": "firm", "トヨタ自動車": "firm"}
+
+
 def test_a_span_network_comes_back_from_torch_as_it_went_in():
     pytest.importorskip("torch")
     from hatsumimi.training.networks.span_network import TorchSpanNetwork

@@ -11,6 +11,7 @@ from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.spans import Spans, locate
 
 _BATCH = 2000
+_CONTEXT_CHARS = 150
 
 
 class Example(NamedTuple):
@@ -27,6 +28,13 @@ class Example(NamedTuple):
     @property
     def name(self) -> str:
         return self.text[self.start : self.end]
+
+    def cropped(self) -> "Example":
+        """With only the text that can bear on it. An article would otherwise be read again for each of its names."""
+        left = max(self.start - _CONTEXT_CHARS, 0)
+        return self._replace(
+            text=self.text[left : self.end + _CONTEXT_CHARS], start=self.start - left, end=self.end - left
+        )
 
 
 def located(examples: Sequence[Example]) -> Iterator[tuple[Morphemes, Spans]]:

@@ -15,6 +15,7 @@ from hatsumimi.papers.muramoto2011.training import default_stop_words, train_per
 from hatsumimi.tagging.dictionary import Dictionary, SenseSource
 from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.fast import adapter
+from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.batching import batches
 from hatsumimi.text.fold import fold
@@ -87,6 +88,8 @@ class Training:
         draft, keys = self._draft, self._categories.keys
         has_categories = tuple(category.key for category in draft.manifest.categories[: len(keys)]) == keys
         if not has_categories or draft.has("perceptrons"):
+            if draft.path != BUNDLED:
+                self._progress.say(f"{draft.path} has other categories or another method; senses start afresh")
             draft.forget_senses()
         rehearsed = rehearsed_spans(draft.part(rehearsal.PART, rehearsal.Rehearsal).sentences(), self._settings.seed)
         if self._has_lexicon:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.categories import Categories, default_categories
+from hatsumimi.categories import OTHER, Categories, default_categories
 from hatsumimi.tagging.dictionary import SenseSource
 from hatsumimi.tagging.fast.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE
 from hatsumimi.tagging.fast.span_finder import sentence_starts
@@ -49,9 +49,11 @@ class SpanEncoder:
         self._is_kind = (
             is_usual & (groups == "product") & (False if is_common_noun is None else is_common_noun[:, None])
         )
-        self._type_of = {
-            category.key: TYPES.index(category.group) for category in categories if category.group in TYPES
-        }
+        # Rehearsed sentences have the default categories, whatever the model's. One with no group may be of any type.
+        self._types_of: dict[str, list[int]] = {
+            category.key: [at for at, kind in enumerate(TYPES) if category.group in (kind, "none")]
+            for category in (*categories, *default_categories())
+        } | {OTHER: []}
 
     def encode(self, sentences: Sequence[Sentence], hide: float, rng: np.random.Generator) -> Encoded:
         """A share `hide` of the labelled names is made to look unlisted."""
@@ -103,7 +105,7 @@ class SpanEncoder:
         for (sentence, end, keys), first, stop, is_whole, profile in zip(
             labels, *(c.tolist() for c in columns), strict=True
         ):
-            types = sorted({self._type_of[key] for key in keys if key in self._type_of})
+            types = sorted({kind for key in keys for kind in self._types_of[key]})
             is_nationality = types == [TYPES.index("place")] and sentence.text[end : end + 1] in ("人", "語")
             is_kind = (
                 keys and sentence.scheme.marks_kinds and self._is_kind[profile, default_categories().index(keys[0])]

@@ -21,8 +21,8 @@ from hatsumimi.training.teaching.adapting import adapted_of, read_examples
 
 _LEAST_SHARE_OF_A_PARENT = 0.25
 _LEAST_IN_PARENTS = 0.1
-_SHRINKAGE = 2.0
-_SHARE_OF_ITS_PARENTS = 0.2
+_SHRINKAGE = 3.0
+_SHARE_OF_ITS_PARENTS = 0.35
 _ROUNDS = 3
 
 

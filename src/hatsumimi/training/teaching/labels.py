@@ -30,7 +30,7 @@ class Labels(NamedTuple):
 
     @property
     def examples(self) -> list[Example]:
-        return [*self.spans, *sentence_examples(self.sentences)]
+        return [example.cropped() for example in (*self.spans, *sentence_examples(self.sentences))]
 
 
 def read_labels(model: Model, files: Iterable[Path], db: Path | None) -> Labels:

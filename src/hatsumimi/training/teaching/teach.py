@@ -143,7 +143,7 @@ def _false_alarms(model: Model, sentences: Sequence[Sentence]) -> Iterator[Examp
         for mention in mentions:
             is_clear = all(end <= mention.start or mention.end <= start for start, end, _ in labels)
             if is_clear and model.categories[mention.category].group not in scheme.unmarked:
-                yield Example(text, mention.start, mention.end, (OTHER,))
+                yield Example(text, mention.start, mention.end, (OTHER,)).cropped()
 
 
 def _names_to_search(model: Model, labels: Labels) -> list[str]:
