@@ -104,17 +104,14 @@ def accuracy(data: Path, scratch: Path) -> None:
         "jsonl",
     )
     corpus += "--max-examples", "4000"
-    for method in ("paper", "default"):
-        for gold in ("ambiguous-written", "ambiguous-real"):
-            plot = (
-                ("--plot", ROOT / "docs/threshold-sweep.svg") if (method, gold) == ("paper", "ambiguous-real") else ()
-            )
-            command = [*HATSUMIMI, "eval", data / f"gold/{gold}.jsonl.gz", "--method", method, *corpus, *plot]
-            points = list(map(json.loads, subprocess.check_output(command).splitlines()))
-            for mapper in ("threshold", "propagation"):
-                curve = [point for point in points if point["dictionary"] == mapper]
-                cells = (f"{p['threshold']}: {p['macro']:.3f}/{p['without_other']:.3f}" for p in curve)
-                print(f"{method}, {gold}, {mapper}: {', '.join(cells)}")
+    for gold in ("ambiguous-written", "ambiguous-real"):
+        plot = ("--plot", ROOT / "docs/threshold-sweep.svg") if gold == "ambiguous-real" else ()
+        command = [*HATSUMIMI, "eval", data / f"gold/{gold}.jsonl.gz", "--method", "paper", *corpus, *plot]
+        points = list(map(json.loads, subprocess.check_output(command).splitlines()))
+        for mapper in ("threshold", "propagation"):
+            curve = [point for point in points if point["dictionary"] == mapper]
+            cells = (f"{p['threshold']}: {p['macro']:.3f}/{p['without_other']:.3f}" for p in curve)
+            print(f"{gold}, {mapper}: {', '.join(cells)}")
 
 
 def dictionary(data: Path, scratch: Path) -> None:
