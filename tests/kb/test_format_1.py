@@ -5,6 +5,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -115,6 +116,18 @@ def test_old_words_on_a_later_day_count_and_a_new_entry_gets_the_old_posts(old):
             == sum("将棋" in p["text"] for p in posts("posts.jsonl"))
             > 0
         )
+
+
+def test_merging_old_entries_doubles_no_post_that_both_may_have_counted(old):
+    def by_day(kb, name):
+        return Counter(day.day for day in kb.days([entry := kb.entry(name).id])[entry] for _ in range(day.count))
+
+    with KnowledgeBase.open(old) as kb:
+        one, other = by_day(kb, "月舟珈琲"), by_day(kb, "ゼニログ")
+        kb.merge(["月舟珈琲"], into="ゼニログ")
+        assert by_day(kb, "ゼニログ") == one | other != one + other
+        kb.undo()
+        assert (by_day(kb, "月舟珈琲"), by_day(kb, "ゼニログ")) == (one, other)
 
 
 def test_a_kill_leaves_format_1_and_the_next_opening_finishes(old):

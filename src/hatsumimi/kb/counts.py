@@ -189,9 +189,15 @@ def first_and_latest(posts: list[Any]) -> list[Any]:
 def _start_from_format_1(sql: sqlite3.Connection, members: str) -> None:
     totals: dict[int, _Totals] = defaultdict(_Totals)
     of_members = f"CROSS JOIN entries ON id = entry WHERE entry {GIVEN}"
-    query = f"SELECT coalesce(merged_into, id), day, category, old.count FROM format_1_days old {of_members}"
-    for head, day, category, count in sql.execute(query, (members,)):
-        totals[head].days[day, category] += count
+    query = "SELECT coalesce(merged_into, id), day, head_then, category, old.count FROM format_1_days old"
+    parts: dict[tuple[int, int], dict[int, Counter[tuple[int, str]]]] = defaultdict(lambda: defaultdict(Counter))
+    for head, day, head_then, category, count in sql.execute(
+        f"{query} CROSS JOIN format_1_entries USING (entry) {of_members} ORDER BY head_then", (members,)
+    ):
+        parts[head, day][head_then][day, category] += count
+    for (head, _), of_entries in parts.items():
+        # Entries that were merged since may have counted the same posts, so each day takes the largest, not the sum.
+        totals[head].days.update(max(of_entries.values(), key=Counter.total))
     query = "SELECT coalesce(merged_into, id), id, old.first_seen, old.ordinary_count FROM format_1_entries old"
     for head, entry, first_seen, ordinary_count in sql.execute(f"{query} {of_members}", (members,)):
         totals[head].ordinary_count += ordinary_count * (entry == head)

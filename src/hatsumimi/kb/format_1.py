@@ -32,7 +32,7 @@ _COPY = f"""
         FROM old_spellings;
     INSERT INTO journal SELECT * FROM old_journal;
     INSERT INTO titles SELECT * FROM old_titles;
-    INSERT INTO format_1_entries SELECT id, first_seen, ordinary_count FROM old_entries
+    INSERT INTO format_1_entries SELECT id, coalesce(merged_into, id), first_seen, ordinary_count FROM old_entries
         WHERE count + ordinary_count OR first_seen IS NOT NULL;
     INSERT INTO format_1_days SELECT * FROM old_days;
     INSERT INTO format_1_wordings SELECT hash FROM old_counted_posts;

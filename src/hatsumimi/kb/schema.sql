@@ -185,6 +185,7 @@ CREATE INDEX outbox_by_request ON outbox (request);
 
 CREATE TABLE format_1_entries (
     entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+    head_then INTEGER NOT NULL,                  -- the entry that it was merged into, or itself
     first_seen TEXT,
     ordinary_count INTEGER NOT NULL
 );
