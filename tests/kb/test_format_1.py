@@ -120,7 +120,8 @@ def test_old_words_on_a_later_day_count_and_a_new_entry_gets_the_old_posts(old):
 
 def test_merging_old_entries_doubles_no_post_that_both_may_have_counted(old):
     def by_day(kb, name):
-        return Counter(day.day for day in kb.days([entry := kb.entry(name).id])[entry] for _ in range(day.count))
+        (days,) = kb.days([kb.entry(name).id]).values()
+        return Counter(day.day for day in days for _ in range(day.count))
 
     with KnowledgeBase.open(old) as kb:
         one, other = by_day(kb, "月舟珈琲"), by_day(kb, "ゼニログ")

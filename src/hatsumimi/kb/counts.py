@@ -1,7 +1,7 @@
 """What is derived from the posts' uses: each entry's counts, days, first sighting and evidence."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
