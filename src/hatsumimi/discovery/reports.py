@@ -91,11 +91,11 @@ class Reporter:
         places = [place_at(witness.text, start, end) for witness, start, end in witnesses]
         for (witness, start, _), spelling in zip(witnesses, spellings, strict=True):
             places += places_of(spelling, witness.text, skipping=start)
-        description = describe(name, places)
         if category < 0:
             key = self._model.classify_many([post.text], [witnesses[-1][1:]], among=self._named)[0].category
         else:
             key = self._model.categories.keys[category]
+        description = describe(name, places, key)
         return NewName(
             name=name,
             category=self._as_told(key, description.hypernym),
