@@ -86,7 +86,9 @@ def measure(documents: list[str], entries: list[Entry], pairs: list[list[str]], 
     for analyzer in (Analyzer(filters=after.filters), after):
         asked = [*queries, *fragments]
         hits = dict(zip(asked, map(set, analyzer.search(documents, asked)), strict=True))
-        by_words = dict(zip(japanese, map(set, analyzer.search(documents, japanese, phrase=False)), strict=True))
+        # Without synonyms, since a document that is found under an alias lacks the name too.
+        found = analyzer._replace(synonyms=None).search(documents, japanese, phrase=False)
+        by_words = dict(zip(japanese, map(set, found), strict=True))
         all_hits.append(hits)
         figures = {"Recall of names as typed": mean_share((relevant[query], hits[query]) for query in typed)}
         for label, kind in (
