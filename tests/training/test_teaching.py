@@ -64,10 +64,15 @@ def test_other_commands_take_an_added_category(run, coding, tmp_path):
 
 
 def test_a_taught_model_can_be_taught_again(run, coding, tmp_path):
-    (tmp_path / "more.csv").write_text("text,name,category\nカモメを飲んだら熱が下がった,カモメ,drug\n", "utf-8")
+    (tmp_path / "more.csv").write_text(
+        "text,name,category\nカモメを飲んだら熱が下がった,カモメ,drug\nセザンヌの口紅を買った,セザンヌ,product\n",
+        "utf-8",
+    )
     run("train", "--labels", tmp_path / "more.csv", "--model", coding, "-o", tmp_path / "model")
     model = hatsumimi.load(tmp_path / "model")
     assert typed(model, "カモメを飲んだら熱が下がった")["カモメ"] == "drug"
+    assert typed(model, "セザンヌの口紅を買った")["セザンヌ"] == "product"
+    assert typed(model, "画家のセザンヌは晩年に山を描いた。")["セザンヌ"] == "person"
     assert typed(model, "港の上をカモメの群れが鳴きながら飛んでいる")["カモメ"] == "living_thing"
     assert typed(model, "ぽよらんをやめて、Kotlinで関数を実装した。") == {"ぽよらん": "coding", "Kotlin": "coding"}
 

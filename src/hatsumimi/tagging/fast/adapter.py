@@ -18,6 +18,9 @@ from hatsumimi.text.table import Table
 
 PART = "adapter"
 _SURE_LIKENESS = 12.0
+# How the base takes a knowledge base's word: as final, except on a word with written senses.
+_FINAL = np.uint8(SenseSource.KNOWLEDGE_BASE)
+_ONE_STRONG_SENSE = np.uint8(SenseSource.KNOWLEDGE_BASE | SenseSource.WRITTEN)
 _GAIN_IF_GIVEN, _GAIN_IF_LISTED = 14.0, 3.0
 
 
@@ -92,7 +95,11 @@ class AdaptedClassifier(NamedTuple):
         is_given[:, kept:] &= SenseSource.KNOWLEDGE_BASE.value
         spans, categories = np.nonzero(is_given)
         senses = queries.senses[:, :kept] & np.uint8(0xFF ^ PEOPLES_SOURCES)
-        senses[spans, self.adapter.inheritance.argmax(axis=0)[categories]] |= SenseSource.KNOWLEDGE_BASE.value
+        columns = self.adapter.inheritance.argmax(axis=0)[categories]
+        # A label is one use of a name, and must not be final if that has other senses, as セザンヌ does.
+        has_others = np.count_nonzero(senses[spans], axis=1) > (senses[spans, columns] > 0)
+        is_one_of_several = has_others & (is_given[spans, categories] == SenseSource.TAUGHT)
+        senses[spans, columns] |= np.where(is_one_of_several, _ONE_STRONG_SENSE, _FINAL)
         return senses
 
 
