@@ -15,7 +15,7 @@ from hatsumimi.categories import default_categories
 from hatsumimi.evaluation.scores import accuracy, tagging
 from hatsumimi.papers.muramoto2011.verb_training import Phrase, questions
 from hatsumimi.papers.muramoto2011.verbs import VerbChooser
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseDictionary
 from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.fast.combiner import NAME_EXPERT, WEIGHTS
 from hatsumimi.tagging.fast.signatures import Signatures
@@ -112,7 +112,7 @@ class Report:
         written = {each.scheme.weight for each in self._recipe.sentences if each.format == "marked"}
         unsigned, shipped = Signatures.build([], words), self.model.lexicon.dictionary
 
-        def without_sources(dictionary: Dictionary, bits: int) -> Dictionary:
+        def without_sources(dictionary: SenseDictionary, bits: int) -> SenseDictionary:
             return dictionary._replace(senses=dictionary.senses & np.uint8(0xFF ^ bits))
 
         def row(label: str, kept: Callable[[Example], bool] = bool, bits: int = 0, **parts: Any) -> list[object]:

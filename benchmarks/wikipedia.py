@@ -18,12 +18,12 @@ from timing import HATSUMIMI, cost_of
 
 from hatsumimi.categories import default_categories
 from hatsumimi.rules import default_rules
-from hatsumimi.tagging.dictionary import Dictionary, SenseSource
+from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource
 from hatsumimi.text.fold import fold
 from hatsumimi.training.patterns import find_pairs
 from hatsumimi.training.recipe.files import Files
 from hatsumimi.training.recipe.schema import Recipe, read_recipe
-from hatsumimi.training.recipe.texts import LeftOut, documents_by_id, unmeasured_texts
+from hatsumimi.training.recipe.texts import MeasuredText, documents_by_id, unmeasured_texts
 from hatsumimi.training.word_graph import WordGraph
 from hatsumimi.wikipedia.catalogue import Catalogue, read_hypernym_lists
 from hatsumimi.wikipedia.hypernyms import hypernyms_of
@@ -90,7 +90,7 @@ def scale(data: Path, scratch: Path) -> None:
 def accuracy(data: Path, scratch: Path) -> None:
     """The sweep on each gold file, from the dump slices and the build text without the gold sentences."""
     text = scratch / "text.txt"
-    texts = unmeasured_texts(documents_by_id(_recipe(data).texts), LeftOut.of(_recipe(data).measured), seed=0)
+    texts = unmeasured_texts(documents_by_id(_recipe(data).texts), MeasuredText.of(_recipe(data).measured), seed=0)
     text.write_text("\n".join(sentence for each in texts for sentence in re.findall(r"[^。\n]+。?", each)), "utf-8")
     corpus = [part for dump in _DUMPS for part in ("--wikipedia", data / dump)]
     corpus += (
@@ -123,7 +123,7 @@ def dictionary(data: Path, scratch: Path) -> None:
     hidden = {fold(word) for word in hidden} & {fold(name) for name, _ in seeds}
     wanted = {(fold(name), categories.index(key)) for name, key in seeds if fold(name) in hidden}
     shown = [(name, categories.index(key), SenseSource.WIKIPEDIA) for name, key in seeds if fold(name) not in hidden]
-    graph = WordGraph(pairs, Dictionary.build(shown, len(categories)), default_rules(), categories)
+    graph = WordGraph(pairs, SenseDictionary.build(shown, len(categories)), default_rules(), categories)
     print(f"{len(pairs):,} pairs, {len(hidden):,} hidden names")
     for mapper, senses in (("threshold", graph.by_threshold()), ("propagation", graph.by_propagation())):
         for threshold in (0.1, 0.2, 0.3, 0.45, 0.6, 0.8):

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from hatsumimi.names.japanese import HAS_KANJI, Kind, Reader, Word, contexts, stored, words_of
+from hatsumimi.names.japanese import HAS_KANJI, Kind, Reader, ReadWord, contexts, stored, words_of
 from hatsumimi.names.kana import KANJI, sound
 from hatsumimi.names.latin import by_romaji
 from hatsumimi.names.legal_forms import READINGS, legal_name
@@ -97,7 +97,7 @@ def _words_in_context(whole: Sequence[Listed], people: set[str]) -> dict[str, st
     return table
 
 
-def _examples(words: list[Word], sounds: list[str], kind: Kind) -> Iterator[tuple[tuple[str, ...], str, str]]:
+def _examples(words: list[ReadWord], sounds: list[str], kind: Kind) -> Iterator[tuple[tuple[str, ...], str, str]]:
     start = 0
     for at, word in enumerate(words):
         reading = "".join(sounds[start : start + len(word.surface)])
@@ -111,7 +111,7 @@ def _given_name_kanji(rows: Sequence[Listed]) -> dict[str, str]:
     votes: Votes = defaultdict(Counter)
     for name, reading, role, _ in rows:
         if role == "given" and (sounds := align(name, reading)):
-            for keys, part, _ in _examples([Word(letter, "") for letter in name], sounds, "person"):
+            for keys, part, _ in _examples([ReadWord(letter, "") for letter in name], sounds, "person"):
                 votes[keys[2]][part] += 1
     return {key: stored(_best(counts)[0], _best(counts)[1] / (counts.total() + 0.5)) for key, counts in votes.items()}
 

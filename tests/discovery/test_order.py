@@ -12,8 +12,8 @@ from hatsumimi.discovery import post_log
 from hatsumimi.discovery.copies import RecentTexts, are_fresh
 from hatsumimi.discovery.detector import Detector
 from hatsumimi.discovery.known import Known
-from hatsumimi.discovery.methods import judge_for, observer_for
 from hatsumimi.discovery.settings import Frequent, Method, Settings
+from hatsumimi.pipeline.methods import judge_for, observer_for
 from hatsumimi.records import Post
 from hatsumimi.runners.processes import Processes
 from hatsumimi.sources import Batch
@@ -38,7 +38,7 @@ def reports_of(request):
     """Runs batches through tables so small that they overflow, saving and restoring the state where told."""
     model, chosen = hatsumimi.load(), Settings(0.2, 2, request.param, Frequent(4, 2))
     observer, judge = observer_for(model, Known.build([], builtin=True), chosen), judge_for(model, chosen, NAMES[:1])
-    judge.limits = judge.limits._replace(candidates=8, seedlings=16)
+    judge.limits = judge.limits._replace(candidates=8, pending=16)
 
     def reports_of(batches, restart=False):
         saved, seen_texts, log, reports = {}, RecentTexts(), post_log.PostLog(), []

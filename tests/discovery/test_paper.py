@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 import hatsumimi
-from hatsumimi.discovery import paper
 from hatsumimi.discovery.feedback import sigmoid
-from hatsumimi.discovery.nearest_title import FAR, NearestTitle
 from hatsumimi.discovery.settings import FREQUENT, Frequent
+from hatsumimi.papers.maki2015 import detector as paper
+from hatsumimi.papers.maki2015.examples import Names, Titles, labelled_names
+from hatsumimi.papers.maki2015.nearest_title import FAR, NearestTitle
+from hatsumimi.papers.maki2015.training import gather_uses, margins
 from hatsumimi.records import Post
 from hatsumimi.tagging.folder import BUNDLED
 from hatsumimi.text.keys import name_keys
-from hatsumimi.training.detector_examples import Names, Titles, labelled_names
-from hatsumimi.training.detector_svm import gather_uses, margins
 
 NEW = [f"ザル{a}ノ{b}ス" for a in "ガギグゲゴ" for b in "バビブベボ"]
 OLD = ["東京", "大阪", "京都", "札幌", "横浜", "神戸", "仙台", "福岡", "広島", "奈良"]

@@ -6,7 +6,7 @@ import pytest
 from consumers import FILTERS, Analyzer
 
 from hatsumimi.export import lattice
-from hatsumimi.export.kuromoji import Row, entries_of, rule_of
+from hatsumimi.export.kuromoji import KuromojiRow, entries_of, rule_of
 from hatsumimi.export.words import FULL_WIDTH, csv_text
 from hatsumimi.kb import Addition, Filter, KnowledgeBase
 
@@ -141,9 +141,9 @@ def test_the_trial_cuts_text_as_lucene_does(consumer_named, tmp_path):
     chance = random.Random(0)
     texts = ["".join(chance.choices(pieces, k=chance.randint(1, 12))) for _ in range(2000)]
     rows = [
-        Row("ゼニログ", "ゼニ ログ", "ゼニ ログ"),
-        Row("婚活", "婚活", "コンカツ"),
-        Row("婚活動", "婚 活動", "コン カツドウ"),
+        KuromojiRow("ゼニログ", "ゼニ ログ", "ゼニ ログ"),
+        KuromojiRow("婚活", "婚活", "コンカツ"),
+        KuromojiRow("婚活動", "婚 活動", "コン カツドウ"),
     ]
     (tmp_path / "rows.csv").write_bytes(csv_text(map(rule_of, rows)))
     joined = lattice.texts_of(texts)

@@ -4,7 +4,7 @@ import pytest
 
 from hatsumimi.categories import Categories, Category
 from hatsumimi.rules import Rules
-from hatsumimi.tagging.dictionary import Dictionary, SenseSource
+from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource
 from hatsumimi.training.corpus import count_within_bounds
 from hatsumimi.training.patterns import find_pairs
 from hatsumimi.training.word_graph import WordGraph
@@ -33,7 +33,7 @@ def test_the_four_patterns(text, pairs):
 def graph():
     pairs = Counter({("甲", "大手"): 3, ("虎", "大手"): 1, ("新", "大手"): 1, ("乙", "会社"): 1})
     pairs |= Counter({("乙", "老舗"): 2, ("遠", "老舗"): 1})
-    seeds = Dictionary.build([("甲", 0, SenseSource.WIKIPEDIA), ("虎", 1, SenseSource.WIKIPEDIA)], len(CATEGORIES))
+    seeds = SenseDictionary.build([("甲", 0, SenseSource.WIKIPEDIA), ("虎", 1, SenseSource.WIKIPEDIA)], len(CATEGORIES))
     return WordGraph(pairs, seeds, Rules({"会社": "firm"}), CATEGORIES)
 
 
@@ -54,7 +54,7 @@ def test_propagation_reaches_words_that_share_no_hypernym_with_a_seed(graph):
 
 
 def test_no_pairs_give_no_senses():
-    graph = WordGraph({}, Dictionary.build([], len(CATEGORIES)), Rules({}), CATEGORIES)
+    graph = WordGraph({}, SenseDictionary.build([], len(CATEGORIES)), Rules({}), CATEGORIES)
     assert [*graph.by_threshold().entries(0.1), *graph.by_propagation().entries(0.1)] == []
 
 

@@ -11,8 +11,8 @@ from typer import Option
 
 from hatsumimi.cli.output import note
 from hatsumimi.cli.reading import progress_bar
+from hatsumimi.discovery.settings import Method
 from hatsumimi.training.progress import Progress
-from hatsumimi.training.settings import Method
 
 if TYPE_CHECKING:
     from hatsumimi.sources import ReadOptions

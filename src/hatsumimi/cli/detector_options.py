@@ -8,9 +8,9 @@ from typer import Option
 from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
+    from hatsumimi.papers.maki2015.examples import Stream, Titles
     from hatsumimi.sources import ReadOptions
     from hatsumimi.training.corpus import Corpus
-    from hatsumimi.training.detector_examples import Stream, Titles
 
 KnownOption = Annotated[
     list[Path] | None,
@@ -40,8 +40,8 @@ def open_stream(
         raise HatsumimiError(
             "the detector needs all three of --stream POSTS, --known OLD_TITLES and --added NEW_TITLES"
         )
+    from hatsumimi.papers.maki2015.examples import Titles
     from hatsumimi.sources import read_names, read_posts
-    from hatsumimi.training.detector_examples import Titles
 
     for path in streams:
         if not (path.is_file() or path.is_dir()):

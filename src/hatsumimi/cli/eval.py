@@ -10,9 +10,9 @@ from hatsumimi.cli import corpus as shared
 from hatsumimi.cli import detector_options as detector
 from hatsumimi.cli import options
 from hatsumimi.cli.output import Column, Format, Output, note, write
-from hatsumimi.discovery.settings import FREQUENT, Frequent
+from hatsumimi.discovery.settings import FREQUENT, Frequent, Method
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.training.settings import PER_CATEGORY, Method, Settings
+from hatsumimi.training.settings import PER_CATEGORY, TrainingSettings
 
 if TYPE_CHECKING:
     from msgspec import Struct
@@ -53,10 +53,10 @@ def evaluate(
     With --stream, --known and --added, the 2015 detector is trained on four names in five and tested on the rest.
     """
     import hatsumimi
-    from hatsumimi.discovery import paper
     from hatsumimi.evaluation import detection
     from hatsumimi.evaluation.ambiguity import ambiguous_examples, sweep, sweep_chart
     from hatsumimi.evaluation.scores import accuracy, tagging
+    from hatsumimi.papers.maki2015 import detector as paper
     from hatsumimi.sources import ReadOptions, read_names
     from hatsumimi.tagging.folder import ModelFolder
     from hatsumimi.training.gold import read_gold
@@ -103,7 +103,7 @@ def evaluate(
             note("this model may have been trained on the test words; without --model they are kept out")
             print_records([accuracy(given, spans)], format)
             return
-        settings = Settings(method, per_category=max_examples, seed=seed, threads=shared.threads_for(jobs))
+        settings = TrainingSettings(method, per_category=max_examples, seed=seed, threads=shared.threads_for(jobs))
         points = list(sweep(corpus, spans, settings, shared.PROGRESS))
     print_records(points, format)
     if plot:

@@ -10,9 +10,9 @@ from hatsumimi.cli import corpus as shared
 from hatsumimi.cli import detector_options as detector
 from hatsumimi.cli import options
 from hatsumimi.cli.output import note
-from hatsumimi.discovery.settings import FREQUENT, Frequent
+from hatsumimi.discovery.settings import FREQUENT, Frequent, Method
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.training.settings import PER_CATEGORY, Mapper, Method, Settings
+from hatsumimi.training.settings import PER_CATEGORY, Mapper, TrainingSettings
 
 if TYPE_CHECKING:
     from hatsumimi.training.draft import Draft
@@ -77,7 +77,7 @@ def train(
     if stop_words and method is not Method.PAPER:
         raise HatsumimiError("only the paper's method has stop words; add --method paper or drop --stop-words")
     words = read_text(stop_words).split() if stop_words else None
-    settings = Settings(method, dictionary, threshold, max_examples, words, seed, shared.threads_for(jobs))
+    settings = TrainingSettings(method, dictionary, threshold, max_examples, words, seed, shared.threads_for(jobs))
     how = ReadOptions(encoding=encoding, text_column=text_column)
     partial, draft = work_folder_for(output), Draft(model)
     posts, titles = detector.open_stream(stream, known, added, how) or (None, None)

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from hatsumimi.categories import OTHER
 from hatsumimi.collect import occurrences as o
-from hatsumimi.collect.judge import Judge, holds_names
+from hatsumimi.collect.judge import TermJudge, holds_names
 from hatsumimi.collect.ledger import Ledger
-from hatsumimi.collect.tally import Tally, tally_of
+from hatsumimi.collect.tally import StringTally, tally_of
 from hatsumimi.collect.tokenizers import Cut, standing_of
 from hatsumimi.discovery.description import Place, place_at
 from hatsumimi.rules import default_rules
@@ -48,7 +48,7 @@ class Sifter:
     def __init__(self, model: Model, ledger: Ledger, cut: Cut, threshold: float, min_count: int) -> None:
         self._model, self._ledger, self._cut = model, ledger, cut
         self._threshold, self._min_count = threshold, min_count
-        self._judge = Judge(model, ledger.noun_counts, threshold)
+        self._judge = TermJudge(model, ledger.noun_counts, threshold)
 
     def findings(self) -> Iterator[Finding]:
         """Every name that passes, and every term that passes and that the tokenizer cuts."""
@@ -62,7 +62,7 @@ class Sifter:
             yield from self._findings(tally.take(rows), names, scores[rows], are_terms[rows], witnesses)
 
     def _findings(
-        self, tally: Tally, names: Sequence[str], scores: Array, are_terms: Array, witnesses: Array
+        self, tally: StringTally, names: Sequence[str], scores: Array, are_terms: Array, witnesses: Array
     ) -> Iterator[Finding]:
         spans = np.column_stack([witnesses[field] for field in ("place", "length", "before", "after")])
         is_described, mentions = witnesses["marks"] & o.DESCRIBED > 0, tally.having(o.MENTION)

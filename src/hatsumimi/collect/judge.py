@@ -11,9 +11,9 @@ from hatsumimi.categories import OTHER, Category
 from hatsumimi.collect import forms
 from hatsumimi.collect import occurrences as o
 from hatsumimi.collect.edges import BREAK, LEAD, TRAIL, VAGUE, edges_of
-from hatsumimi.collect.tally import Tally
-from hatsumimi.discovery.readings import analyse_all
-from hatsumimi.tagging.dictionary import Source
+from hatsumimi.collect.tally import StringTally
+from hatsumimi.discovery.tagged import analyse_all
+from hatsumimi.tagging.dictionary import SenseSource
 from hatsumimi.tagging.model import Model
 from hatsumimi.text import pos
 from hatsumimi.text.characters import HIRAGANA, KANJI, LOWER, characters
@@ -24,7 +24,7 @@ _PERSONAL_NAMES = (42, 43, 44)
 _RARE_RANK = 10_000
 _PRIOR_USES = 20_000
 """Divided by a word's rank in the language, uses that it is credited with, so that few documents do not mislead."""
-_SURE_SOURCES = (Source.WIKIPEDIA | Source.LIST | Source.WRITTEN | Source.WRITTEN_USUAL).value
+_SURE_SOURCES = (SenseSource.WIKIPEDIA | SenseSource.LIST | SenseSource.WRITTEN | SenseSource.WRITTEN_USUAL).value
 
 
 def holds_names(category: Category) -> bool:
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
     is_term: Array
 
 
-class Judge:
+class TermJudge:
     def __init__(self, model: Model, noun_counts: Callable[[Array], Array], threshold: float) -> None:
         self._least = log(threshold / (1.01 - threshold))
         """Below these odds a string cannot pass, and the slow tests that only lower them are spared."""
@@ -46,7 +46,7 @@ class Judge:
         self._is_person = np.array([category.group == "person" for category in model.categories])
         self._is_typed = np.asarray((model.lexicon.dictionary.senses & _SURE_SOURCES).any(axis=1))
 
-    def may_pass(self, tally: Tally) -> Array:
+    def may_pass(self, tally: StringTally) -> Array:
         """A first sieve that needs no strings. Most runs of nouns stand once, and no list has them."""
         is_listed = self._model.lexicon.dictionary.table.get(tally.key) > 0
         is_repeated = (tally.witnesses > 1) | (tally.uses > 2)
@@ -54,7 +54,7 @@ class Judge:
         is_compound = (tally.having(o.COMPOUND) > 0) & (is_listed | is_repeated)
         return np.asarray((tally.having(o.MENTION) > 0) | is_outlined | is_compound)
 
-    def __call__(self, tally: Tally, names: Sequence[str]) -> Verdict:
+    def __call__(self, tally: StringTally, names: Sequence[str]) -> Verdict:
         names = [unicodedata.normalize("NFKC", name) for name in names]
         profile = self._model.lexicon.dictionary.table.get(tally.key)
         is_listed, is_typed = profile > 0, self._is_typed[profile]
@@ -71,7 +71,7 @@ class Judge:
         odds[in_hiragana] += _NEVER * self._model.is_ordinary([names[row] for row in in_hiragana.tolist()])
         return Verdict((1 / (1 + np.exp(-odds))).round(3), is_term)
 
-    def _as_name(self, tally: Tally, names: Sequence[str], is_listed: Array, is_typed: Array) -> Array:
+    def _as_name(self, tally: StringTally, names: Sequence[str], is_listed: Array, is_typed: Array) -> Array:
         witnesses, mentions = tally.witnesses, tally.having(o.MENTION)
         strength = (tally.strength / witnesses).clip(0.2, 0.98)
         is_titled = tally.having(o.TITLED) > 0
@@ -104,7 +104,7 @@ class Judge:
         odds -= 6.0 * _which(forms.is_honoured, names, (odds > self._least) & ~is_titled)
         return odds
 
-    def _as_term(self, tally: Tally, names: Sequence[str], is_listed: Array, is_typed: Array) -> Array:
+    def _as_term(self, tally: StringTally, names: Sequence[str], is_listed: Array, is_typed: Array) -> Array:
         odds = np.full(len(names), _NEVER)
         rows = np.flatnonzero(tally.having(o.COMPOUND))
         if not len(rows):
@@ -159,7 +159,7 @@ class Judge:
         return odds
 
 
-def _by_outline(tally: Tally, names: Sequence[str]) -> Array:
+def _by_outline(tally: StringTally, names: Sequence[str]) -> Array:
     """Whatever the tagger thinks: what several documents have as a code, as capitalised words, or in quotes."""
     odds = np.full(len(names), _NEVER)
     codes = np.minimum(tally.having(o.CODE), tally.documents)

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from hatsumimi.collect.occurrences import OCCURRENCE, Found
+from hatsumimi.collect.occurrences import OCCURRENCE, Occurrences
 from hatsumimi.text.native import Array
 
 _ROWS_IN_MEMORY = 1 << 19
@@ -36,7 +36,7 @@ class Ledger:
     def __exit__(self, *_: object) -> None:
         self._files.close()
 
-    def add(self, texts: Sequence[str], found: Found) -> None:
+    def add(self, texts: Sequence[str], found: Occurrences) -> None:
         found.occurrences["place"] += self._chars
         self._chars += self._text.write("".join(texts).encode("utf-32-le", "surrogatepass")) // _CHAR_BYTES
         np.add.at(self._noun_counts, (found.nouns >> 64 - _NOUN_BITS).view(np.int64), 1)

@@ -12,7 +12,7 @@ from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
 from hatsumimi.discovery.shapes import marked_spans, noun_runs, whole_words
 from hatsumimi.discovery.vocabulary import Vocabulary
-from hatsumimi.tagging.model import Model, Reading
+from hatsumimi.tagging.model import Analysis, Model
 from hatsumimi.text import pos
 from hatsumimi.text.batching import batches
 from hatsumimi.text.characters import TABLE_SIZE, characters
@@ -66,7 +66,7 @@ _MARK_OF_CUE = {
 }
 
 
-class Found(NamedTuple):
+class Occurrences(NamedTuple):
     occurrences: Array
     """Of `OCCURRENCE`; `place` counts from the start of the batch's first document."""
     mentions: Array
@@ -82,11 +82,11 @@ class OccurrenceFinder:
         self._model = model if isinstance(model, Model) else Model(model)
         self._traits = t.TraitReader(Vocabulary(self._model))
 
-    def __call__(self, texts: Sequence[str]) -> Found:
+    def __call__(self, texts: Sequence[str]) -> Occurrences:
         first_place = np.cumsum([0, *map(len, texts)])
         hashes = b"".join(blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in texts)
         documents = np.frombuffer(hashes, "<u8")
-        parts = [Found(np.empty(0, OCCURRENCE), np.empty((0, 5), np.int32), np.empty(0, np.uint64))]
+        parts = [Occurrences(np.empty(0, OCCURRENCE), np.empty((0, 5), np.int32), np.empty(0, np.uint64))]
         for rows, offset, batch in batches(texts):
             reading = self._model.read(batch)
             if len(reading.morphemes.key):
@@ -95,14 +95,14 @@ class OccurrenceFinder:
                 occurrences["place"] += first_place[rows[0] + text] + offset
                 occurrences["document"] = documents[rows[0] + text]
                 nouns = reading.morphemes.key[traits & t.NOUN > 0]
-                parts.append(Found(occurrences, _mentions(reading, rows[0], offset), nouns))
-        found = Found(*map(np.concatenate, zip(*parts, strict=True)))
+                parts.append(Occurrences(occurrences, _mentions(reading, rows[0], offset), nouns))
+        found = Occurrences(*map(np.concatenate, zip(*parts, strict=True)))
         given = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32).copy()
         start = found.occurrences["place"].astype(np.int32)
         found.occurrences["spelling"] = span_keys(given, start, start + found.occurrences["length"], _UNFOLDED) >> 32
         return found
 
-    def _occurrences(self, reading: Reading, traits: Array) -> tuple[Array, Array]:
+    def _occurrences(self, reading: Analysis, traits: Array) -> tuple[Array, Array]:
         tokens, candidates = reading.morphemes, reading.candidates
         sides = cues.read_sides(tokens, traits)
         strengths = candidates.types.sum(axis=1)
@@ -185,7 +185,7 @@ def _contexts(keys: Array, first: Array, stop: Array, low: Array, high: Array) -
     return mixed >> 32
 
 
-def _mentions(reading: Reading, first_text: int, offset: int) -> Array:
+def _mentions(reading: Analysis, first_text: int, offset: int) -> Array:
     kept = np.flatnonzero(reading.is_mention)
     spans = reading.spans.take(kept)
     start, end = given_offsets(reading.morphemes.origin, spans.start, spans.end)

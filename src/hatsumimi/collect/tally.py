@@ -8,7 +8,7 @@ from hatsumimi.collect import occurrences as o
 from hatsumimi.text.native import Array
 
 
-class Tally(NamedTuple):
+class StringTally(NamedTuple):
     """A row for each string. A witness is a use between other words than those of any other use."""
 
     key: Array
@@ -29,14 +29,14 @@ class Tally(NamedTuple):
     first_witness: Array
     """Where the string's rows start in the witnesses that come with the tally."""
 
-    def take(self, rows: Array) -> "Tally":
-        return Tally(*(column[rows] for column in self))
+    def take(self, rows: Array) -> "StringTally":
+        return StringTally(*(column[rows] for column in self))
 
     def having(self, mark: int) -> Array:
         return self.marked[:, mark.bit_length() - 1]
 
 
-def tally_of(rows: Array, categories: int) -> tuple[Tally, Array]:
+def tally_of(rows: Array, categories: int) -> tuple[StringTally, Array]:
     """The tally of some occurrences, which hold all those of their strings, and the witnesses."""
     keys, string, uses = np.unique(rows["key"], return_inverse=True, return_counts=True)
     pairs = np.sort(rows["document"] << 24 | string.astype(np.uint64))
@@ -57,7 +57,7 @@ def tally_of(rows: Array, categories: int) -> tuple[Tally, Array]:
     votes, counts = np.unique(string[is_mention] * categories + witnesses["category"][is_mention], return_counts=True)
     best = np.zeros(len(keys), np.int64)
     np.maximum.at(best, votes // categories, counts * categories + votes % categories)
-    tally = Tally(
+    tally = StringTally(
         key=keys,
         uses=uses,
         documents=documents,

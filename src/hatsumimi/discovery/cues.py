@@ -37,7 +37,7 @@ class Sides(NamedTuple):
         return np.asarray((left | right) ^ ((left ^ right) & _PAIRED))
 
 
-class _Row(NamedTuple):
+class _PaddedTokens(NamedTuple):
     """The tokens of a batch, with `_PADDING` on each side, which spares the rules their bounds checks."""
 
     letter: Chars1d
@@ -52,12 +52,12 @@ def read_sides(tokens: Morphemes, traits: Array) -> Sides:
         np.pad(tokens.chars.take(tokens.start), _PADDING),
         np.pad(tokens.gap, _PADDING, constant_values=AFTER_NEWLINE),
     )
-    left, right = _sides(_Row(letter, gap, np.pad(tokens.pos, _PADDING), np.pad(traits, _PADDING)))
+    left, right = _sides(_PaddedTokens(letter, gap, np.pad(tokens.pos, _PADDING), np.pad(traits, _PADDING)))
     return Sides(left[_PADDING:-_PADDING], right[_PADDING:-_PADDING])
 
 
 @kernel
-def _sides(row: _Row) -> tuple[Ints1d, Ints1d]:
+def _sides(row: _PaddedTokens) -> tuple[Ints1d, Ints1d]:
     left, right = np.zeros(len(row.gap), np.int32), np.zeros(len(row.gap), np.int32)
     for at in range(_PADDING, len(row.gap) - _PADDING):
         left[at] = ALONE if _starts_sentence(row, at) else _cues_of_left_neighbour(row, at)
@@ -71,30 +71,30 @@ def _sides(row: _Row) -> tuple[Ints1d, Ints1d]:
 
 
 @helper
-def _starts_sentence(row: _Row, at: int) -> bool:
+def _starts_sentence(row: _PaddedTokens, at: int) -> bool:
     return bool(row.gap[at] >= AFTER_SENTENCE)
 
 
 @helper
-def _ends_sentence(row: _Row, at: int) -> bool:
+def _ends_sentence(row: _PaddedTokens, at: int) -> bool:
     """A full stop inside brackets ends nothing: 「君の名は。」."""
     gap = row.gap[at + 1]
     return bool(gap == AFTER_NEWLINE or (gap == AFTER_SENTENCE and row.pos[at + 1] != pos.CLOSING_BRACKET))
 
 
 @helper
-def _is_particle(row: _Row, at: int, letter: int) -> bool:
+def _is_particle(row: _PaddedTokens, at: int, letter: int) -> bool:
     return bool(row.traits[at] & t.PARTICLE and row.letter[at] == letter)
 
 
 @helper
-def _joined_letter(row: _Row, at: int) -> int:
+def _joined_letter(row: _PaddedTokens, at: int) -> int:
     """A token's first letter, or 0 if a space comes before it."""
     return int64(row.letter[at]) if row.gap[at] == JOINED else 0
 
 
 @helper
-def _bracket(row: _Row, at: int, facing: int) -> int:
+def _bracket(row: _PaddedTokens, at: int, facing: int) -> int:
     letter = row.letter[at]
     if letter == ord('"'):
         return QUOTED
@@ -106,7 +106,7 @@ def _bracket(row: _Row, at: int, facing: int) -> int:
 
 
 @helper
-def _touch(row: _Row, at: int, step: int, glued: int, joined: int) -> int:
+def _touch(row: _PaddedTokens, at: int, step: int, glued: int, joined: int) -> int:
     """`glued` if a token and its neighbour are one Latin run, as in GPT-4; `joined` if they are a compound."""
     near, far = at + step, at + 2 * step
     touches = row.gap[max(at, near)] == JOINED
@@ -119,7 +119,7 @@ def _touch(row: _Row, at: int, step: int, glued: int, joined: int) -> int:
 
 
 @helper
-def _cues_of_left_neighbour(row: _Row, at: int) -> int:
+def _cues_of_left_neighbour(row: _PaddedTokens, at: int) -> int:
     before = at - 1
     cues = _bracket(row, before, pos.OPENING_BRACKET)
     follows_no = row.letter[before] == ord("の")
@@ -137,7 +137,7 @@ def _cues_of_left_neighbour(row: _Row, at: int) -> int:
 
 
 @subroutine
-def _mark_new(row: _Row, left: Ints1d) -> None:
+def _mark_new(row: _PaddedTokens, left: Ints1d) -> None:
     """新型の家計簿アプリ「X」: a word for new reaches to the next particle or pause, other than の."""
     until = 0
     for at in range(_PADDING, len(left) - _PADDING):
@@ -153,7 +153,7 @@ def _mark_new(row: _Row, left: Ints1d) -> None:
 
 
 @subroutine
-def _mark_aliases(row: _Row, left: Ints1d) -> None:
+def _mark_aliases(row: _PaddedTokens, left: Ints1d) -> None:
     """(以下「X」), 、略称:X: only symbols may stand between the word and the alias."""
     until = 0
     for at in range(_PADDING, len(left) - _PADDING):
@@ -169,7 +169,7 @@ def _mark_aliases(row: _Row, left: Ints1d) -> None:
 
 
 @subroutine
-def _mark_aged(row: _Row, left: Ints1d, right: Ints1d) -> None:
+def _mark_aged(row: _PaddedTokens, left: Ints1d, right: Ints1d) -> None:
     """老舗のX, Xが創業100周年: a word for long-established reaches both ways within its sentence."""
     until, since = 0, len(right)
     for at in range(_PADDING, len(left) - _PADDING):
@@ -189,7 +189,7 @@ def _mark_aged(row: _Row, left: Ints1d, right: Ints1d) -> None:
 
 
 @subroutine
-def _mark_launched(row: _Row, right: Ints1d) -> None:
+def _mark_launched(row: _PaddedTokens, right: Ints1d) -> None:
     """X発売, Xの発売, Xを…発売, Xが…登場, Xが…発売される. A verb belongs to the nearest を or が before it."""
     verb_at, takes_subject = -1, False
     for at in range(len(right) - _PADDING - 1, _PADDING - 1, -1):
@@ -212,7 +212,7 @@ def _mark_launched(row: _Row, right: Ints1d) -> None:
 
 
 @helper
-def _cue_of_right_word(row: _Row, after: int) -> int:
+def _cue_of_right_word(row: _PaddedTokens, after: int) -> int:
     if row.letter[after] == ord("「") or row.letter[after] == ord("『"):
         return INTRODUCES
     if row.traits[after] & t.NAMING:  # Xという
@@ -227,7 +227,7 @@ def _cue_of_right_word(row: _Row, after: int) -> int:
 
 
 @subroutine
-def _mark_right_neighbours(row: _Row, right: Ints1d) -> None:
+def _mark_right_neighbours(row: _PaddedTokens, right: Ints1d) -> None:
     """What follows a name's closing quote, or the gloss after a name, counts as following the name itself."""
     beyond_gloss = 0
     for at in range(len(right) - _PADDING - 1, _PADDING - 1, -1):

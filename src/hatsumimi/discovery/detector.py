@@ -13,9 +13,9 @@ from hatsumimi.discovery.features import Cases, Features
 from hatsumimi.discovery.feedback import Feedback, sigmoid
 from hatsumimi.discovery.journal import Rows
 from hatsumimi.discovery.key_set import KeySet
-from hatsumimi.discovery.ngrams import Sieve
+from hatsumimi.discovery.ngrams import BloomFilter
 from hatsumimi.discovery.post_log import PostLog, Witnesses
-from hatsumimi.discovery.reports import Report, Reporter, Verdicts
+from hatsumimi.discovery.reports import DueCandidates, Report, Reporter
 from hatsumimi.discovery.settings import Settings
 from hatsumimi.discovery.tally import POST, Limits, Tally
 from hatsumimi.discovery.uses import Observations
@@ -29,7 +29,7 @@ from hatsumimi.text.native import Array
 _PROGRESS = "progress"
 _STATE_VERSION = 2
 _MENTIONS_TO_REVISE = 5
-_SIEVE_CAPACITY = 400_000
+_FILTER_CAPACITY = 400_000
 
 
 class Judge(Protocol):
@@ -38,14 +38,14 @@ class Judge(Protocol):
     threshold: float
     limits: Limits
 
-    def is_ripe(self, cases: Cases) -> Array: ...
+    def has_support(self, cases: Cases) -> Array: ...
     def features(self, cases: Cases, posts: Sequence[Post]) -> Features: ...
     def log_odds(self, features: Features) -> Array: ...
     def scores(self, cases: Cases, probability: Array) -> Array: ...
     def signs(self, cases: Cases) -> dict[str, Array]: ...
 
 
-class Step(NamedTuple):
+class DetectorStep(NamedTuple):
     """What one batch brought."""
 
     reports: list[Report]
@@ -80,14 +80,14 @@ class Detector:
         self._reporter = Reporter(model, log or PostLog())
         self._counted, self._silent = KeySet(), KeySet()
         self._warm_up = WarmUp(settings.warm_up, saved)
-        self._sieve = self._new_sieve()
+        self._watched = self._new_filter()
 
     def know(self, counted: Array, silent: Array) -> None:
         """Never report the names of these keys, and give the sightings of the first. Replaces all reported so far."""
-        self._sieve.add(counted[~self._counted.has(counted)])
+        self._watched.add(counted[~self._counted.has(counted)])
         self._counted, self._silent = KeySet(counted), KeySet(silent)
 
-    def step(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> Step:
+    def step(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> DetectorStep:
         """Take in the fresh posts of a batch, in order."""
         numbers = self._numbered(posts, seen, is_fresh)
         uses, starts = self._grouped_uses(seen, is_fresh)
@@ -97,7 +97,7 @@ class Detector:
 
         is_open = ~self._counted.has(cases.use["key"]) & ~self._silent.has(cases.use["key"])
         is_open &= ~self._warm_up.covers(cases.use, numbers)
-        verdicts = self._verdicts(cases.take(np.flatnonzero(is_open & self._judge.is_ripe(cases))), posts)
+        verdicts = self._verdicts(cases.take(np.flatnonzero(is_open & self._judge.has_support(cases))), posts)
 
         due = verdicts.cases.use
         is_sighting = self._counted.has(clearest["key"]) | follows(clearest, due["key"], due["text"] + 1)
@@ -107,7 +107,7 @@ class Detector:
         reports = self._reporter.report(verdicts, posts, numbers["serial"], to_keep, self.feedback)
         favoured = np.full(len(clearest), -1)
         favoured[groups] = np.where(histories["mentions"] >= _MENTIONS_TO_REVISE, self._reporter.leading(histories), -1)
-        return Step(reports, clearest.compress(is_sighting), favoured[is_sighting], cases, numbers["serial"])
+        return DetectorStep(reports, clearest.compress(is_sighting), favoured[is_sighting], cases, numbers["serial"])
 
     def changes(self) -> Rows:
         """The state that has changed since the last call."""
@@ -131,30 +131,30 @@ class Detector:
 
     def _grouped_uses(self, seen: Observations, is_fresh: Array) -> tuple[Array, Array]:
         """The proposals, with all other places where a watched string stands."""
-        if self._sieve.added > _SIEVE_CAPACITY:
-            self._sieve = self._new_sieve()
-        self._sieve.add(seen.proposals["key"])
-        return grouped(seen.proposals, other_uses(seen, self._sieve), is_fresh)
+        if self._watched.added > _FILTER_CAPACITY:
+            self._watched = self._new_filter()
+        self._watched.add(seen.proposals["key"])
+        return grouped(seen.proposals, other_uses(seen, self._watched), is_fresh)
 
-    def _new_sieve(self) -> Sieve:
-        sieve = Sieve()
-        sieve.add(np.concatenate([self._tally.keys(), self._counted.keys]))
-        sieve.added = 0
-        return sieve
+    def _new_filter(self) -> BloomFilter:
+        watched = BloomFilter()
+        watched.add(np.concatenate([self._tally.keys(), self._counted.keys]))
+        watched.added = 0
+        return watched
 
-    def _verdicts(self, ripe: Cases, posts: Sequence[Post]) -> Verdicts:
+    def _verdicts(self, supported: Cases, posts: Sequence[Post]) -> DueCandidates:
         """The first case of each string that scores high enough, in the order of the text."""
-        features = self._judge.features(ripe, posts)
+        features = self._judge.features(supported, posts)
         log_odds = self._judge.log_odds(features)
-        scores = self._judge.scores(ripe, sigmoid(log_odds + self.feedback.shift(features))).round(3)
+        scores = self._judge.scores(supported, sigmoid(log_odds + self.feedback.shift(features))).round(3)
         # People decide only on what was reported, which says nothing in favour of what was not.
-        untaught = self._judge.scores(ripe, sigmoid(log_odds)).round(3)
+        untaught = self._judge.scores(supported, sigmoid(log_odds)).round(3)
         sure = np.flatnonzero(np.minimum(scores, untaught) >= self._threshold)
-        rows = sure[np.unique(ripe.use["key"][sure], return_index=True)[1]]
-        rows = rows[np.lexsort((ripe.use["stop"][rows], ripe.use["first"][rows]))]
-        due = ripe.take(rows)
+        rows = sure[np.unique(supported.use["key"][sure], return_index=True)[1]]
+        rows = rows[np.lexsort((supported.use["stop"][rows], supported.use["first"][rows]))]
+        due = supported.take(rows)
         chosen = {name: column[rows] for name, column in features.items()}
-        return Verdicts(due, chosen, log_odds[rows], scores[rows], self._judge.signs(due))
+        return DueCandidates(due, chosen, log_odds[rows], scores[rows], self._judge.signs(due))
 
 
 def _resumed(fresh: _Progress, saved: Mapping[str, bytes]) -> _Progress:

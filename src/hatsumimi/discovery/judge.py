@@ -39,12 +39,12 @@ class DefaultJudge:
     """Asks two things: is the string a whole name, and has the stream given enough support to say so yet?"""
 
     threshold = _THRESHOLD
-    limits = Limits(candidates=1 << 18, seedlings=1 << 16, burst_posts=3, period=2000, period_is_seconds=False)
+    limits = Limits(candidates=1 << 18, pending=1 << 16, burst_posts=3, period=2000, period_is_seconds=False)
 
     def __init__(self, weights: Weights, categories: Categories) -> None:
         self._weights, self._categories = weights.as_dict(), categories
 
-    def is_ripe(self, cases: Cases) -> Array:
+    def has_support(self, cases: Cases) -> Array:
         signs = self.signs(cases)
         is_introduced = signs["announced"] | signs["introduced"]
         needed = np.select(

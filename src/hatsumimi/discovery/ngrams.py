@@ -13,7 +13,7 @@ _ONE, _SIX, _FORTY = np.uint64(1), np.uint64(6), np.uint64(40)
 EVERYTHING = np.full(1, ~np.uint64(0))
 
 
-class Sieve:
+class BloomFilter:
     """A Bloom filter. It only saves time: what passes is checked again, so no result depends on its contents."""
 
     def __init__(self) -> None:
@@ -26,12 +26,12 @@ class Sieve:
         self.added += len(keys)
 
 
-def find_ngrams(tokens: Morphemes, may_start: Array, longest: int, sieve: Array) -> tuple[Array, Array, Array]:
-    """First token, stop token and key of each n-gram within a line that passes the sieve, in order."""
-    room = len(may_start) * (longest if sieve is EVERYTHING else 1)
+def find_ngrams(tokens: Morphemes, may_start: Array, longest: int, watched: Array) -> tuple[Array, Array, Array]:
+    """First token, stop token and key of each n-gram within a line that passes the filter, in order."""
+    room = len(may_start) * (longest if watched is EVERYTHING else 1)
     while True:
         first, stop, keys = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint64)
-        count = _find(tokens, may_start, longest, sieve, characters().folded, first, stop, keys)
+        count = _find(tokens, may_start, longest, watched, characters().folded, first, stop, keys)
         if count <= room:
             return first[:count], stop[:count], keys[:count]
         room = count
@@ -42,7 +42,7 @@ def _find(
     tokens: Morphemes,
     may_start: Array,
     longest: int,
-    sieve: Array,
+    watched: Array,
     folded: Array,
     firsts: Array,
     stops: Array,
@@ -62,7 +62,7 @@ def _find(
                     continue
                 key = extend_key(key, tokens.chars, tokens.start[last], tokens.end[last], folded)
             bits = _ONE << (key & _SIX_BITS) | _ONE << (key >> _SIX & _SIX_BITS)
-            if sieve[np.int64(key >> _FORTY) & len(sieve) - 1] & bits == bits:
+            if watched[np.int64(key >> _FORTY) & len(watched) - 1] & bits == bits:
                 if count < len(keys):
                     firsts[count], stops[count], keys[count] = first, last + 1, key
                 count += 1

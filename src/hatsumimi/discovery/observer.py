@@ -9,7 +9,7 @@ from hatsumimi.discovery import cues, shapes
 from hatsumimi.discovery import traits as t
 from hatsumimi.discovery.copies import fingerprints
 from hatsumimi.discovery.known import Known
-from hatsumimi.discovery.readings import Tagged, read_all
+from hatsumimi.discovery.tagged import TaggedBatch, read_all
 from hatsumimi.discovery.uses import (
     NEEDS_BURST,
     NEW_SENSE,
@@ -17,7 +17,7 @@ from hatsumimi.discovery.uses import (
     PROPOSED,
     STEM,
     Observations,
-    Text,
+    ReadBatch,
     lengths,
     span_codes,
 )
@@ -29,7 +29,7 @@ from hatsumimi.text import pos
 from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import span_keys
 from hatsumimi.text.native import Array
-from hatsumimi.text.spans import Spans, given_offsets
+from hatsumimi.text.spans import TokenSpans, given_offsets
 
 _MOST_CHARS = 48
 _LEAST_STRENGTH = 0.1
@@ -55,14 +55,14 @@ class Observer:
         tagged = read_all(self._model, texts)
         tokens = tagged.tokens
         traits = self._traits(tokens)
-        text = Text(tokens, traits, cues.read_sides(tokens, traits))
+        text = ReadBatch(tokens, traits, cues.read_sides(tokens, traits))
         mentions = tagged.chosen[tagged.scores > 0]
         proposals = self._proposals(text, tagged)
         proposals["cues"] |= nested_cue(mentions, proposals)
         proposals["cues"] |= cues.ALIAS * _are_initials(proposals, mentions)
         return Observations(text, proposals, mentions, *fingerprints(tokens), _as_tagged(tagged))
 
-    def _proposals(self, text: Text, tagged: Tagged) -> Array:
+    def _proposals(self, text: ReadBatch, tagged: TaggedBatch) -> Array:
         tokens = text.tokens
         is_plausible = tagged.strengths >= _LEAST_STRENGTH
         proposed = shapes.whole_words(
@@ -96,7 +96,7 @@ class Observer:
         self._type(text, uses, np.flatnonzero(may_be_name & ~is_chosen & (uses["flags"] & NEEDS_BURST == 0)))
         return uses.compress(may_be_name)
 
-    def _lacks_sense(self, text: Text, tagged: Tagged, rows: Array, keys: Array) -> Array:
+    def _lacks_sense(self, text: ReadBatch, tagged: TaggedBatch, rows: Array, keys: Array) -> Array:
         """Whether known strings are used as a kind of name that they are not known as."""
         first, stop, category = tagged.chosen[rows].T
         senses = look_up_all(self._model.dictionaries, keys) > 0
@@ -105,15 +105,15 @@ class Observer:
         is_told = senses.any(axis=1) | (text.sides.of_spans(first, stop) & _INTRODUCED > 0)
         return np.asarray(is_new & is_told & (tagged.scores[rows] >= _LEAST_SCORE_OF_A_SENSE))
 
-    def _type(self, text: Text, uses: Array, rows: Array) -> None:
+    def _type(self, text: ReadBatch, uses: Array, rows: Array) -> None:
         first, stop = uses["first"][rows], uses["stop"][rows]
-        spans = Spans(uses["text"][rows], first, stop, text.tokens.start[first], text.tokens.end[stop - 1])
+        spans = TokenSpans(uses["text"][rows], first, stop, text.tokens.start[first], text.tokens.end[stop - 1])
         beliefs = self._model.probabilities(text.tokens, spans)
         uses["category"][rows] = beliefs.argmax(axis=1)
         uses["vote"][rows] = beliefs.max(axis=1) * _VOTE_OF_A_RUNNER_UP
 
 
-def _as_tagged(tagged: Tagged) -> Array:
+def _as_tagged(tagged: TaggedBatch) -> Array:
     tokens, is_mention = tagged.tokens, tagged.scores > 0
     first, stop, category = tagged.chosen[is_mention].T
     text = np.searchsorted(tokens.first_token, first, "right") - 1
@@ -127,13 +127,13 @@ def _are_initials(uses: Array, mentions: Array) -> Array:
     return np.asarray(is_word & (uses["cues"] & cues.NESTED == 0) & np.isin(uses["first"] - 1, mentions[:, 1]))
 
 
-def _have_paired_brackets(text: Text, uses: Array) -> Array:
+def _have_paired_brackets(text: ReadBatch, uses: Array) -> Array:
     steps = (text.tokens.pos == pos.OPENING_BRACKET).astype(np.int32) - (text.tokens.pos == pos.CLOSING_BRACKET)
     depth = np.append(0, np.cumsum(steps))
     return np.asarray(depth[uses["first"]] == depth[uses["stop"]])
 
 
-def _may_be_name(text: Text, uses: Array) -> Array:
+def _may_be_name(text: ReadBatch, uses: Array) -> Array:
     """Amounts, dates, cut-off words and garbled text are never names."""
     tokens, chars = lengths(uses)
     return np.asarray(

@@ -22,7 +22,7 @@ from hatsumimi.text.native import Array
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-class Verdicts(NamedTuple):
+class DueCandidates(NamedTuple):
     """The candidates to report, in order."""
 
     cases: Cases
@@ -47,7 +47,7 @@ class Reporter:
         self._named = [key for key in model.categories.keys if key != OTHER]
 
     def report(
-        self, verdicts: Verdicts, posts: Sequence[Post], serials: Array, to_keep: Array, feedback: Feedback
+        self, verdicts: DueCandidates, posts: Sequence[Post], serials: Array, to_keep: Array, feedback: Feedback
     ) -> list[Report]:
         """Also logs the posts `to_keep`. The log forgets as it grows, so it is kept in step with the reports."""
         waiting = [(int(serials[text]), posts[text]) for text in reversed(to_keep.tolist())]

@@ -14,7 +14,7 @@ _UNITS = {"m": timedelta(minutes=1), "h": timedelta(hours=1), "d": timedelta(day
 class Method(StrEnum):
     DEFAULT = "default"
     PAPER = "paper"
-    """Maki et al. 2015."""
+    """Maki et al. 2015 for the detector, and Muramoto et al. 2011 for the classifier; see `papers`."""
 
 
 class Frequent(NamedTuple):

@@ -14,6 +14,8 @@ from hatsumimi.text.native import Array, helper, kernel, subroutine
 WITNESSES, _VOTES = 4, 3
 _CUES = len(cues.NAMES)
 _WAYS = 8
+_STORED_AS = "seedlings"
+"""The name of the pending strings in knowledge bases."""
 _SENSE_SALT = np.uint64(0x5851F42D4C957F2D)
 _POSTS_A_WITNESS_IS_WORTH = 50_000
 _HOURS_OF_A_REPEAT = 7 * 24
@@ -39,7 +41,7 @@ _HISTORY = [
     ("posts", np.int32),
     ("carried", np.float32),
 ]
-_SEEDLING = np.dtype([*_HISTORY, ("since", np.float64)], align=True)
+_PENDING = np.dtype([*_HISTORY, ("since", np.float64)], align=True)
 CANDIDATE = np.dtype(
     [
         *_HISTORY,
@@ -71,7 +73,7 @@ CANDIDATE = np.dtype(
 
 class Limits(NamedTuple):
     candidates: int
-    seedlings: int
+    pending: int
     """Strings that wait for a burst: `burst_posts` posts within `period`."""
     burst_posts: int
     period: float
@@ -82,7 +84,7 @@ class Limits(NamedTuple):
 class Tally:
     def __init__(self, limits: Limits, saved: Mapping[str, bytes]) -> None:
         self._candidates = Journal("candidates", limits.candidates, CANDIDATE, saved)
-        self._seedlings = Journal("seedlings", limits.seedlings, _SEEDLING, saved)
+        self._pending = Journal(_STORED_AS, limits.pending, _PENDING, saved)
         self._burst = limits.burst_posts, float(limits.period)
 
     def keys(self) -> Array:
@@ -94,13 +96,13 @@ class Tally:
 
         Gives the groups that speak for a candidate, and the candidate as it stood after each.
         """
-        tables = self._candidates.rows, self._candidates.changed, self._seedlings.rows, self._seedlings.changed
+        tables = self._candidates.rows, self._candidates.changed, self._pending.rows, self._pending.changed
         groups, after = np.empty(len(starts), np.int64), np.zeros(len(starts) + 1, CANDIDATE)
         count = _add(*tables, *self._burst, uses, starts, posts, groups, after)
         return groups[:count], after[:count]
 
     def changes(self) -> Rows:
-        return self._candidates.changes() | self._seedlings.changes()
+        return self._candidates.changes() | self._pending.changes()
 
 
 def tally_keys(uses: Array) -> Array:
@@ -135,19 +137,19 @@ def _begin(history: Any, key: np.uint64, post: Any) -> None:
 
 
 @subroutine
-def _seedling(seedlings: Array, key: np.uint64, post: Any, period: float) -> int:
-    start = _bucket(key, len(seedlings))
+def _pending_slot(pending: Array, key: np.uint64, post: Any, period: float) -> int:
+    start = _bucket(key, len(pending))
     faintest, least = start, np.inf
     for slot in range(start, start + _WAYS):
-        held = seedlings[slot]
+        held = pending[slot]
         posts = held["posts"] if post["clock"] - held["since"] <= period else 0
         if held["key"] == key and posts:
             return slot
         worth = -1.0 if held["key"] == key else posts * 1e12 + held["first"]
         if worth < least:
             faintest, least = slot, worth
-    _begin(seedlings[faintest], key, post)
-    seedlings[faintest]["since"] = post["clock"]
+    _begin(pending[faintest], key, post)
+    pending[faintest]["since"] = post["clock"]
     return faintest
 
 
@@ -217,8 +219,8 @@ def _count(candidate: Any, uses: Array, start: int, stop: int, post: Any) -> Non
 def _add(
     candidates: Array,
     changed: Array,
-    seedlings: Array,
-    seedlings_changed: Array,
+    pending: Array,
+    pending_changed: Array,
     burst_posts: int,
     period: float,
     uses: Array,
@@ -239,19 +241,19 @@ def _add(
                 continue
             place = -1
             if use["flags"] & NEEDS_BURST:
-                place = _seedling(seedlings, key, post, period)
-                if seedlings[place]["posts"] + 1 < burst_posts:
-                    seedlings[place]["posts"] += 1
-                    seedlings[place]["carried"] += use["carried"]
-                    seedlings_changed[place] = True
+                place = _pending_slot(pending, key, post, period)
+                if pending[place]["posts"] + 1 < burst_posts:
+                    pending[place]["posts"] += 1
+                    pending[place]["carried"] += use["carried"]
+                    pending_changed[place] = True
                     continue
             candidates[slot] = after[len(after) - 1]
             _begin(candidate, key, post)
             if place >= 0:
-                seedling, seedlings_changed[place] = seedlings[place], True
-                candidate["first"], candidate["first_seconds"] = seedling["first"], seedling["first_seconds"]
-                candidate["first_zone"], candidate["carried"] = seedling["first_zone"], seedling["carried"]
-                candidate["posts"] = candidate["count"] = candidate["proposed"] = seedling["posts"]
+                waited, pending_changed[place] = pending[place], True
+                candidate["first"], candidate["first_seconds"] = waited["first"], waited["first_seconds"]
+                candidate["first_zone"], candidate["carried"] = waited["first_zone"], waited["carried"]
+                candidate["posts"] = candidate["count"] = candidate["proposed"] = waited["posts"]
         _count(candidate, uses, starts[group], starts[group + 1], post)
         changed[slot] = True
         is_witness = _witness(candidate, use, post)

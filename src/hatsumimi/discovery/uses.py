@@ -61,7 +61,7 @@ def span_codes(first: Array, stop: Array) -> Array:
     return np.asarray(first.astype(np.uint64) << 32 | stop.astype(np.uint64))
 
 
-class Text(NamedTuple):
+class ReadBatch(NamedTuple):
     """A batch of posts, read."""
 
     tokens: Morphemes
@@ -100,7 +100,7 @@ class Text(NamedTuple):
 class Observations(NamedTuple):
     """What a stateless stage makes of a batch of posts."""
 
-    text: Text
+    text: ReadBatch
     proposals: Array
     mentions: Array
     """Rows of (first token, stop token, category) for all that the tagger found, known names too."""

@@ -5,7 +5,7 @@ import numpy as np
 from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
 from hatsumimi.discovery.key_set import KeySet
-from hatsumimi.discovery.ngrams import Sieve, find_ngrams
+from hatsumimi.discovery.ngrams import BloomFilter, find_ngrams
 from hatsumimi.discovery.tally import tally_keys
 from hatsumimi.discovery.uses import NO_CATEGORY, PROPOSED, USE, Observations, span_codes
 from hatsumimi.text.native import Array
@@ -14,10 +14,10 @@ MOST_TOKENS = 16
 _OPAQUE = f"V{USE.itemsize}"
 
 
-def other_uses(seen: Observations, sieve: Sieve) -> Array:
-    """The uses that pass the sieve and were not proposed."""
+def other_uses(seen: Observations, watched: BloomFilter) -> Array:
+    """The uses that pass the filter and were not proposed."""
     proposals, text = seen.proposals, seen.text
-    first, stop, keys = find_ngrams(text.tokens, text.traits & t.PAUSE == 0, MOST_TOKENS, sieve.words)
+    first, stop, keys = find_ngrams(text.tokens, text.traits & t.PAUSE == 0, MOST_TOKENS, watched.words)
     is_other = ~KeySet(span_codes(proposals["first"], proposals["stop"])).has(span_codes(first, stop))
     uses = text.uses(first[is_other], stop[is_other], keys[is_other])
     uses["cues"] |= nested_cue(seen.mentions, uses)

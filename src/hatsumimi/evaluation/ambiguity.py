@@ -9,7 +9,7 @@ from msgspec import Struct
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.evaluation.plot import line_chart
 from hatsumimi.evaluation.scores import accuracy
-from hatsumimi.tagging.dictionary import Dictionary
+from hatsumimi.tagging.dictionary import SenseDictionary
 from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.model import Model
 from hatsumimi.training.corpus import Corpus, count_within_bounds
@@ -17,7 +17,7 @@ from hatsumimi.training.draft import Draft
 from hatsumimi.training.links import link_examples
 from hatsumimi.training.pipeline import Training
 from hatsumimi.training.progress import Progress
-from hatsumimi.training.settings import Mapper, Settings
+from hatsumimi.training.settings import Mapper, TrainingSettings
 
 _THRESHOLDS = [step / 20 for step in range(20)]
 _USES_OF_A_SENSE = 500
@@ -58,7 +58,9 @@ def ambiguous_examples(corpus: Corpus, least_links: int, most_words: int, seed: 
     return [example for _, kept in sorted(uses.items()) for example in kept]
 
 
-def sweep(corpus: Corpus, gold: Sequence[Example], settings: Settings, progress: Progress) -> Iterator[SweepPoint]:
+def sweep(
+    corpus: Corpus, gold: Sequence[Example], settings: TrainingSettings, progress: Progress
+) -> Iterator[SweepPoint]:
     """Train once without the gold words, then score with each mapper's dictionary at each threshold."""
     words = sorted({example.name for example in gold})
     draft = Draft()
@@ -68,7 +70,7 @@ def sweep(corpus: Corpus, gold: Sequence[Example], settings: Settings, progress:
     for mapper in Mapper:
         senses = training.senses(mapper).only(words)
         for threshold in _THRESHOLDS:
-            model.dictionaries[-1] = Dictionary.build(senses.entries(threshold), len(corpus.categories))
+            model.dictionaries[-1] = SenseDictionary.build(senses.entries(threshold), len(corpus.categories))
             scores = accuracy(model, gold)
             yield SweepPoint(mapper.value, threshold, scores.macro, scores.without_other)
 

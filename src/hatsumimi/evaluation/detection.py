@@ -6,16 +6,16 @@ import numpy as np
 from msgspec import Struct
 
 from hatsumimi.discovery.key_set import KeySet
-from hatsumimi.discovery.nearest_title import NearestTitle
-from hatsumimi.discovery.paper import Svm
 from hatsumimi.discovery.settings import Frequent
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.evaluation.plot import Point, line_chart
+from hatsumimi.papers.maki2015.detector import Svm
+from hatsumimi.papers.maki2015.examples import Stream, Titles, labelled_names
+from hatsumimi.papers.maki2015.nearest_title import NearestTitle
+from hatsumimi.papers.maki2015.training import gather_uses, margins, train_svm
 from hatsumimi.text.batching import batches
 from hatsumimi.text.morphemes import analyse
 from hatsumimi.text.native import Array
-from hatsumimi.training.detector_examples import Stream, Titles, labelled_names
-from hatsumimi.training.detector_svm import gather_uses, margins, train_svm
 
 _TEST_SHARE = 5
 _LONGEST_COUNTED = 10

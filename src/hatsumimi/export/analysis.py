@@ -32,7 +32,7 @@ class Token(Struct, frozen=True, gc=False):
 
 
 def tokens_of(
-    texts: Iterable[str], entries: lattice.Entries = lattice.NO_ENTRIES, *, search: bool = True
+    texts: Iterable[str], entries: lattice.UserEntries = lattice.NO_ENTRIES, *, search: bool = True
 ) -> Iterator[list[Token]]:
     """Each text's tokens, punctuation and spaces too. Search mode cuts 関西国際空港 into 関西, 国際, 空港."""
     remaining = iter(texts)

@@ -33,7 +33,7 @@ _PLACE_SUFFIX = 56
 _INFLECTED = frozenset((*range(pos.ADJECTIVE, pos.FIRST_PARTICLE), *range(pos.VERB, pos.VERB + 3)))
 
 
-class Row(NamedTuple):
+class KuromojiRow(NamedTuple):
     surface: str
     segments: str
     readings: str
@@ -50,17 +50,17 @@ def write_kuromoji(job: Job) -> bytes:
     return csv_text(map(rule_of, rows)) or (NO_ROWS if words else b"")
 
 
-def rule_of(row: Row) -> tuple[str, ...]:
+def rule_of(row: KuromojiRow) -> tuple[str, ...]:
     return (*row[:3], _PART_OF_SPEECH)
 
 
-def entries_of(rows: Sequence[Row]) -> lattice.Entries:
+def entries_of(rows: Sequence[KuromojiRow]) -> lattice.UserEntries:
     spaced = lattice.texts_of([row.segments for row in rows]).chars
     is_space = spaced == ord(" ")
     return lattice.entries_of([row.surface for row in rows], np.append(True, is_space)[:-1][~is_space])
 
 
-def choose_rows(job: Job, words: Sequence[Word]) -> tuple[list[Row], list[LeftOut]]:
+def choose_rows(job: Job, words: Sequence[Word]) -> tuple[list[KuromojiRow], list[LeftOut]]:
     """Those that help and do no harm, in the user's text and in the names themselves; and those that harm."""
     candidates = _candidates(words)
     surfaces = [word.surface for word in words]
@@ -79,14 +79,14 @@ def choose_rows(job: Job, words: Sequence[Word]) -> tuple[list[Row], list[LeftOu
     return [row for row, is_kept in zip(candidates, verdicts.is_kept.tolist(), strict=True) if is_kept], harmful
 
 
-def _candidates(words: Sequence[Word]) -> list[Row]:
+def _candidates(words: Sequence[Word]) -> list[KuromojiRow]:
     runs: dict[str, Word] = {}
     for word in words:
         for run in _JAPANESE.findall(word.surface):
             if run == word.surface or (word.is_attested and run not in runs and not _HIRAGANA.match(run)):
                 runs[word.surface if run == word.surface else run] = word
     surfaces = sorted(runs.keys() - {left.name for left in unvouched(words)})
-    rows: dict[str, Row] = {}
+    rows: dict[str, KuromojiRow] = {}
     for run, tokens in zip(surfaces, tokens_of(surfaces), strict=True):
         for row in _rows_for(run, tokens, runs[run]):
             if row.surface == run or row.surface not in rows:
@@ -94,7 +94,7 @@ def _candidates(words: Sequence[Word]) -> list[Row]:
     return sorted(rows.values())
 
 
-def _rows_for(run: str, tokens: list[Token], word: Word) -> Iterator[Row]:
+def _rows_for(run: str, tokens: list[Token], word: Word) -> Iterator[KuromojiRow]:
     is_name = run == word.surface
     if len(tokens) == 1 and tokens[0].known and not is_name:
         return
@@ -111,9 +111,9 @@ def _rows_for(run: str, tokens: list[Token], word: Word) -> Iterator[Row]:
             yield _row(segments, bool(joined) or is_misread or is_pinned)
 
 
-def _row(segments: list[Token], is_wanted: bool) -> Row:
+def _row(segments: list[Token], is_wanted: bool) -> KuromojiRow:
     surfaces, readings = [part.surface for part in segments], [part.reading or part.surface for part in segments]
-    return Row("".join(surfaces), " ".join(surfaces), " ".join(readings), is_wanted)
+    return KuromojiRow("".join(surfaces), " ".join(surfaces), " ".join(readings), is_wanted)
 
 
 def _is_safe_alone(segments: list[Token], run: str, word: Word) -> bool:

@@ -23,14 +23,14 @@ _CLASS, _PUNCTUATION, _GROUPS, _INVOKES = range(4)
 _START, _END, _WORD, _ENTRY, _TOTAL, _PREVIOUS, _SAME_END = range(7)
 
 
-class Texts(NamedTuple):
+class JoinedTexts(NamedTuple):
     chars: Array
     """Code points of all texts, with a newline after each."""
     starts: Array
     """Where each text starts, and the end."""
 
 
-class Entries(NamedTuple):
+class UserEntries(NamedTuple):
     """A user dictionary, in code point order."""
 
     chars: Array
@@ -40,14 +40,14 @@ class Entries(NamedTuple):
 
 
 class Cut(NamedTuple):
-    texts: Texts
+    texts: JoinedTexts
     words: Array
     """For each character, the row in `Tables.words` of the token that starts there, or `INSIDE`."""
     compounds: Array
     """For each text, whether search mode cut a long word, which it may then emit as well."""
 
 
-class Tokens(NamedTuple):
+class LatticeTokens(NamedTuple):
     starts: Array
     ends: Array
     words: Array
@@ -59,31 +59,31 @@ class Tokens(NamedTuple):
     """Each text's first token, and the number of tokens."""
 
 
-def texts_of(strings: Sequence[str]) -> Texts:
+def texts_of(strings: Sequence[str]) -> JoinedTexts:
     chars = np.frombuffer("\n".join([*strings, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
-    return Texts(chars, np.cumsum([0, *(len(string) + 1 for string in strings)]))
+    return JoinedTexts(chars, np.cumsum([0, *(len(string) + 1 for string in strings)]))
 
 
-def entries_of(surfaces: Sequence[str], segment_starts: Array | None = None) -> Entries:
+def entries_of(surfaces: Sequence[str], segment_starts: Array | None = None) -> UserEntries:
     texts = texts_of(surfaces)
-    return Entries(*texts, np.zeros(len(texts.chars), bool) if segment_starts is None else segment_starts)
+    return UserEntries(*texts, np.zeros(len(texts.chars), bool) if segment_starts is None else segment_starts)
 
 
 NO_ENTRIES = entries_of([])
 
 
-def cut(texts: Texts, entries: Entries = NO_ENTRIES, *, search: bool = True) -> Cut:
+def cut(texts: JoinedTexts, entries: UserEntries = NO_ENTRIES, *, search: bool = True) -> Cut:
     return Cut(texts, *_cut(texts, entries, tables(), search))
 
 
-def tokens(result: Cut) -> Tokens:
+def tokens(result: Cut) -> LatticeTokens:
     """Punctuation included, and the newline after each text."""
     starts = np.flatnonzero(result.words != INSIDE)
     words, ends = result.words[starts], np.append(starts[1:], len(result.words))[: len(starts)]
     first = np.searchsorted(starts, result.texts.starts)
     table = tables()
     is_emitted = ~_is_punctuation(result.texts.chars[starts]) | (words == table.user)
-    return Tokens(starts, ends, words, table.words[words, _POS], words < table.first_unknown, is_emitted, first)
+    return LatticeTokens(starts, ends, words, table.words[words, _POS], words < table.first_unknown, is_emitted, first)
 
 
 def _is_punctuation(chars: Array) -> Array:
@@ -91,7 +91,7 @@ def _is_punctuation(chars: Array) -> Array:
 
 
 @kernel
-def occurrences(chars: Array, entries: Entries) -> Array:
+def occurrences(chars: Array, entries: UserEntries) -> Array:
     """Rows of place and entry, for every place where an entry's surface stands."""
     found, count = np.empty((_MOST_NODES_A_PLACE, 2), np.int32), 0
     matches = np.empty(_MOST_NODES_A_PLACE, np.int64)
@@ -105,7 +105,7 @@ def occurrences(chars: Array, entries: Entries) -> Array:
 
 
 @helper
-def _first_from(entries: Entries, low: int, high: int, depth: int, code: int) -> int:
+def _first_from(entries: UserEntries, low: int, high: int, depth: int, code: int) -> int:
     while low < high:
         middle = (low + high) >> 1
         if entries.chars[entries.starts[middle] + depth] < code:
@@ -116,7 +116,7 @@ def _first_from(entries: Entries, low: int, high: int, depth: int, code: int) ->
 
 
 @subroutine
-def _entries_at(chars: Array, place: int, entries: Entries, matches: Array) -> int:
+def _entries_at(chars: Array, place: int, entries: UserEntries, matches: Array) -> int:
     low, high, depth, count = 0, len(entries.starts) - 1, 0, 0
     while low < high and chars[place + depth] != _NEWLINE:
         code = int64(chars[place + depth])
@@ -226,7 +226,7 @@ def _decompound(chars: Array, nodes: Array, count: int, long: int, following: in
 
 
 @kernel
-def _cut(texts: Texts, entries: Entries, table: Tables, search: bool) -> tuple[Array, Array]:
+def _cut(texts: JoinedTexts, entries: UserEntries, table: Tables, search: bool) -> tuple[Array, Array]:
     words, compounds = np.empty(len(texts.chars), np.int32), np.empty(len(texts.starts) - 1, np.bool_)
     nodes, matches = np.empty((2 * _MOST_NODES_A_PLACE, 7), np.int64), np.empty(_MOST_NODES_A_PLACE, np.int64)
     user, edge = table.user, table.user + 1

@@ -11,7 +11,7 @@ import numpy as np
 
 from hatsumimi.export import lattice
 from hatsumimi.export.ipadic_tables import tables
-from hatsumimi.export.lattice import INSIDE, Cut, Entries, Texts, Tokens
+from hatsumimi.export.lattice import INSIDE, Cut, JoinedTexts, LatticeTokens, UserEntries
 from hatsumimi.export.segments import is_telling
 from hatsumimi.export.words import Track
 from hatsumimi.text.native import Array, kernel
@@ -28,7 +28,7 @@ class Verdicts(NamedTuple):
 
 
 def try_entries(
-    candidates: Entries, is_wanted: Array, queries: Entries, texts: Sequence[str], track: Track
+    candidates: UserEntries, is_wanted: Array, queries: UserEntries, texts: Sequence[str], track: Track
 ) -> Verdicts:
     """Drop those that harm, and those that neither help nor are wanted, until the rest do no harm together.
 
@@ -36,7 +36,7 @@ def try_entries(
     """
     helps, is_active = np.zeros(len(is_wanted), bool), np.ones(len(is_wanted), bool)
     harms: dict[int, str] = {}
-    query_texts = Texts(queries.chars, queries.starts)
+    query_texts = JoinedTexts(queries.chars, queries.starts)
     queries_before = lattice.cut(query_texts).words != INSIDE
     doubtful, is_first = texts, True
     while doubtful:
@@ -58,10 +58,10 @@ def try_entries(
     return Verdicts(is_active, harms)
 
 
-def _some(entries: Entries, is_kept: Array) -> Entries:
+def _some(entries: UserEntries, is_kept: Array) -> UserEntries:
     sizes = np.diff(entries.starts)
     kept = np.repeat(is_kept, sizes)
-    return Entries(entries.chars[kept], np.append(0, np.cumsum(sizes[is_kept])), entries.segment_starts[kept])
+    return UserEntries(entries.chars[kept], np.append(0, np.cumsum(sizes[is_kept])), entries.segment_starts[kept])
 
 
 def batches_of(texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -73,7 +73,7 @@ def batches_of(texts: Sequence[str]) -> Iterator[Sequence[str]]:
             start, size = end, 0
 
 
-def _holding(texts: Sequence[str], entries: Entries) -> list[str]:
+def _holding(texts: Sequence[str], entries: UserEntries) -> list[str]:
     holding = []
     for batch in batches_of(texts) if len(entries.chars) else ():
         chars, starts = lattice.texts_of(batch)
@@ -83,7 +83,7 @@ def _holding(texts: Sequence[str], entries: Entries) -> list[str]:
 
 
 def _judge(
-    texts: Texts, entries: Entries, queries: Entries, queries_before: Array, queries_after: Array
+    texts: JoinedTexts, entries: UserEntries, queries: UserEntries, queries_before: Array, queries_after: Array
 ) -> tuple[Array, dict[int, str]]:
     before, after = lattice.cut(texts), lattice.cut(texts, entries)
     asked = lattice.occurrences(texts.chars, queries)
@@ -132,7 +132,7 @@ def _broken_words(before: Cut, after: Cut) -> Array:
     return _covered(np.maximum(starts, 0), np.minimum(ends, len(chars)), len(chars))
 
 
-def _is_token(tokens: Tokens, other: Cut) -> Array:
+def _is_token(tokens: LatticeTokens, other: Cut) -> Array:
     is_start = np.append(other.words != INSIDE, True)
     started = np.cumsum(is_start)
     return np.asarray(

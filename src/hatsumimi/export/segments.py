@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from hatsumimi.export.analysis import Token, reading_of, tokens_of
-from hatsumimi.export.lattice import Tokens
+from hatsumimi.export.lattice import LatticeTokens
 from hatsumimi.export.words import Word
 from hatsumimi.text import pos
 from hatsumimi.text.native import Array
@@ -44,7 +44,7 @@ def is_word(part: Token) -> bool:
     return len(part.surface) >= (2 if is_telling else 3) and part.surface.isalpha()
 
 
-def is_telling(tokens: Tokens, chars: Array) -> Array:
+def is_telling(tokens: LatticeTokens, chars: Array) -> Array:
     """Which tokens are known words that someone might search for."""
     is_hiragana = (chars[tokens.starts] >= ord("ぁ")) & (chars[tokens.starts] <= ord("ゟ"))
     is_grammar = (tokens.pos >= pos.FIRST_PARTICLE) & (tokens.pos <= pos.AUXILIARY)

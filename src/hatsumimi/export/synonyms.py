@@ -12,7 +12,7 @@ import numpy as np
 from hatsumimi.export import lattice
 from hatsumimi.export.harm import everyday_among
 from hatsumimi.export.job import Job
-from hatsumimi.export.kuromoji import Row, choose_rows, entries_of
+from hatsumimi.export.kuromoji import KuromojiRow, choose_rows, entries_of
 from hatsumimi.export.words import FULL_WIDTH, Word, left_out
 from hatsumimi.kb import Filter
 from hatsumimi.names import spelling_key, typed_spellings, usual_aliases, without_legal_form
@@ -55,7 +55,7 @@ def write_synonyms(job: Job) -> bytes:
     return "".join(f"{rule}\n" for rule in rules).encode() or (NO_RULES if words or job.everyday else b"")
 
 
-def rules_of(job: Job, words: Sequence[Word], rows: Sequence[Row], *, for_any_analyzer: bool) -> list[str]:
+def rules_of(job: Job, words: Sequence[Word], rows: Sequence[KuromojiRow], *, for_any_analyzer: bool) -> list[str]:
     """An analyzer of our own folds widths first and drops no words, so it needs fewer terms and refuses none."""
     entries, rules = entries_of(rows), set()
     # Full-width digits are a token each, so Ｖ１２ would find V1.2.
@@ -125,7 +125,7 @@ def _stands_for_itself(spelling: str, key: str) -> bool:
     return len(key) > 1 and not key.replace(" ", "").isdigit() and not spelling.endswith(("+", "#", "＋", "＃"))
 
 
-def _loadable(terms: dict[str, _Term], entries: lattice.Entries) -> dict[str, str]:
+def _loadable(terms: dict[str, _Term], entries: lattice.UserEntries) -> dict[str, str]:
     """How to write each term so that Lucene takes it, with the exported entries or without them.
 
     It refuses a term whose tokens have a gap, where a stop filter took one, or overlap, as a compound does its parts.
@@ -139,7 +139,7 @@ def _loadable(terms: dict[str, _Term], entries: lattice.Entries) -> dict[str, st
     return {text: spaced.get(text, text) for text in terms if with_entries[text].loads and bare[text].loads}
 
 
-def _analysed(spellings: Sequence[str], entries: lattice.Entries) -> Iterator[_Term]:
+def _analysed(spellings: Sequence[str], entries: lattice.UserEntries) -> Iterator[_Term]:
     result = lattice.cut(lattice.texts_of(spellings), entries)
     found, joined = lattice.tokens(result), "\n".join(spellings)
     kept = np.flatnonzero(found.is_emitted)

@@ -10,7 +10,7 @@ from hatsumimi.kb.database import GIVEN, meta, set_meta, to_json
 from hatsumimi.kb.edits import Edit
 from hatsumimi.kb.spellings import checked_name, owner_of, storable
 from hatsumimi.kb.survey import Survey
-from hatsumimi.names import SURE, Grouping, Link, Thing, group, link, reading_of
+from hatsumimi.names import SURE, Grouping, Thing, ThingLink, group, link, reading_of
 from hatsumimi.names.neighbours import likenesses
 from hatsumimi.text.fold import fold
 
@@ -98,7 +98,7 @@ def _link(
     def is_news(at: int) -> bool:
         return at < len(names) and (names[at].head in new_heads or (names[at].head in heads and bool(things[at].posts)))
 
-    def judged(found: Link) -> Link:
+    def judged(found: ThingLink) -> ThingLink:
         """In a knowledge base a link moves counts and changes dictionaries, so it must be surer still."""
         ends = found.alias, found.main
         is_decided = all(at < len(names) and names[at].status == "accepted" for at in ends)
@@ -131,7 +131,7 @@ def _join(
     names: Sequence[_Name],
     things: Sequence[Thing],
     places: list[int],
-    links: list[Link],
+    links: list[ThingLink],
 ) -> None:
     """The entry that stays is one that a person has accepted, or else the most used."""
     surnames = {found.alias for found in links if found.kind == "surname"}
@@ -155,7 +155,7 @@ def _join(
         edit.note_alias(head, name, "linked", _grounds(found, things[at]))
 
 
-def _suggest(sql: sqlite3.Connection, edit: Edit, things: Sequence[Thing], found: Link) -> None:
+def _suggest(sql: sqlite3.Connection, edit: Edit, things: Sequence[Thing], found: ThingLink) -> None:
     ends = [(owner_of(sql, fold(things[at].name)), things[at]) for at in (found.main, found.alias)]
     (owner, thing), (other_owner, other) = sorted(ends, key=lambda end: end[0] is None)
     query = "SELECT 1 FROM aliases WHERE entry = ? AND key = ?"
@@ -164,7 +164,7 @@ def _suggest(sql: sqlite3.Connection, edit: Edit, things: Sequence[Thing], found
         edit.note_alias(owner.head, checked_name(other.name), "suggested", _grounds(found, other))
 
 
-def _grounds(found: Link, alias: Thing) -> tuple[str, float, Sequence[int]]:
+def _grounds(found: ThingLink, alias: Thing) -> tuple[str, float, Sequence[int]]:
     return found.reason, found.score, found.posts or sorted(alias.posts)[:2]
 
 
@@ -223,7 +223,7 @@ def _places(things: Sequence[Thing]) -> dict[str, int]:
     return {fold(things[at].name): at for at in reversed(range(len(things)))}
 
 
-def _standing_links(names: Sequence[_Name], decided: Sequence[Any], places: dict[str, int]) -> Iterator[Link]:
+def _standing_links(names: Sequence[_Name], decided: Sequence[Any], places: dict[str, int]) -> Iterator[ThingLink]:
     """From each of an entry's names to its main one."""
     mains = {name.head: places[name.key] for name in names if name.is_main}
     why = {
@@ -234,7 +234,7 @@ def _standing_links(names: Sequence[_Name], decided: Sequence[Any], places: dict
     for name in names:
         if not name.is_main and name.head in mains:
             reason, score = why.get((name.head, name.key), ("listed", 1.0))
-            yield Link(places[name.key], mains[name.head], reason, max(score, SURE))
+            yield ThingLink(places[name.key], mains[name.head], reason, max(score, SURE))
 
 
 def _apart(decided: Sequence[Any], places: dict[str, int]) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from hatsumimi.categories import default_categories
 from hatsumimi.kb.records import ORDINARY, UNTYPED
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseDictionary
 from hatsumimi.tagging.model import Model
 from hatsumimi.tagging.name_search import SHORTEST_UNALIGNED, NameSearch
 from hatsumimi.text import pos
@@ -102,7 +102,7 @@ class Matcher:
 
 
 @cache
-def _bundled_tables() -> tuple[Table, Dictionary]:
+def _bundled_tables() -> tuple[Table, SenseDictionary]:
     """Whatever model tags the posts, so that `kb add` counts as `discover` does."""
     model = Model()
     return model.folder.part("ordinary", Table), model.lexicon.dictionary

@@ -6,14 +6,14 @@ from hatsumimi.names.linking import Grouping, alias_chance, group, link
 from hatsumimi.names.reading import reading_of
 from hatsumimi.names.spelling import spelling_key, typed_spellings
 from hatsumimi.names.statements import statements_in
-from hatsumimi.names.things import SURE, Link, Thing
+from hatsumimi.names.things import SURE, Thing, ThingLink
 from hatsumimi.names.usual import usual_aliases
 
 __all__ = [
     "SURE",
     "Grouping",
-    "Link",
     "Thing",
+    "ThingLink",
     "alias_chance",
     "bracketed_reading",
     "fits_reading",

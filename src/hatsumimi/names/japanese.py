@@ -23,14 +23,14 @@ class Guess(NamedTuple):
     chance: float
 
 
-class Word(NamedTuple):
+class ReadWord(NamedTuple):
     surface: str
     reading: str
     """IPADIC's; empty if it has none."""
 
 
 NO_GUESS = Guess("", 0.0)
-_LOANWORD = Word("ー", "")
+_LOANWORD = ReadWord("ー", "")
 
 
 def stored(reading: str, chance: float, weight: int = 0) -> str:
@@ -66,7 +66,7 @@ class Reader:
         parts = self._words.get(f"surname:{name[:cut]}"), self._words.get(f"given:{name[cut:]}")
         return all(part and part[-1] > "1" for part in parts)
 
-    def _by_words(self, words: Sequence[Word], kind: Kind, at: int = 0) -> Guess:
+    def _by_words(self, words: Sequence[ReadWord], kind: Kind, at: int = 0) -> Guess:
         parts, chance = [], 1.0
         while at < len(words):
             guess, taken = self._listed_run(words, at) or (self._word(words, at, kind), 1)
@@ -114,16 +114,16 @@ class Reader:
             return Guess(katakana(name), 1.0)
         if value := self._words.get(f"given:{name}"):
             return _guess(value)
-        return self._by_words([Word(piece, "") for piece in _UNKNOWN_PIECE.findall(name)], "person")
+        return self._by_words([ReadWord(piece, "") for piece in _UNKNOWN_PIECE.findall(name)], "person")
 
-    def _listed_run(self, words: Sequence[Word], at: int) -> tuple[Guess, int] | None:
+    def _listed_run(self, words: Sequence[ReadWord], at: int) -> tuple[Guess, int] | None:
         for stop in range(min(len(words), at + _LONGEST_LISTED), at + 1, -1):
             run = "".join(word.surface for word in words[at:stop])
             if reading := self._names.get(run):
                 return Guess(reading, 0.95), stop - at
         return None
 
-    def _word(self, words: Sequence[Word], at: int, kind: Kind) -> Guess:
+    def _word(self, words: Sequence[ReadWord], at: int, kind: Kind) -> Guess:
         surface, reading = words[at]
         if not HAS_KANJI.search(surface):
             return Guess(katakana(surface), 1.0)
@@ -138,7 +138,7 @@ class Reader:
         return Guess(reading, 0.95 if len(surface) > 1 else 0.7)
 
 
-def contexts(words: Sequence[Word], at: int, kind: Kind) -> tuple[str, ...]:
+def contexts(words: Sequence[ReadWord], at: int, kind: Kind) -> tuple[str, ...]:
     """Keys for a word's reading: with the word before, with the word after, then ever more general."""
     surface = words[at].surface
     before = words[at - 1].surface if at else ""
@@ -161,16 +161,16 @@ def _shape(neighbour: str) -> str:
     return "1" if len(neighbour) == 1 else "w"
 
 
-def words_of(text: str) -> list[Word]:
+def words_of(text: str) -> list[ReadWord]:
     lines = tagger(_SURFACE_AND_READING).parse(text).splitlines()
     return [word for line in lines if line.strip() for word in _known_or_cut(*line.split("/"))]
 
 
-def _known_or_cut(surface: str, reading: str = "") -> Iterator[Word]:
+def _known_or_cut(surface: str, reading: str = "") -> Iterator[ReadWord]:
     if IS_READING.fullmatch(reading):
-        yield Word(surface, reading)
+        yield ReadWord(surface, reading)
     else:
-        yield from (Word(piece, "") for piece in _UNKNOWN_PIECE.findall(surface))
+        yield from (ReadWord(piece, "") for piece in _UNKNOWN_PIECE.findall(surface))
 
 
 @cache

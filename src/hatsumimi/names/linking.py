@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from hatsumimi.names.catalogue import Catalogue
+from hatsumimi.names.catalogue import NameCatalogue
 from hatsumimi.names.glosses import fits_reading
 from hatsumimi.names.kana import IS_READING, katakana, plain, sound
 from hatsumimi.names.legal_forms import legal_name
@@ -14,22 +14,22 @@ from hatsumimi.names.rules.well_known import usual_names
 from hatsumimi.names.short_forms import abbreviates, numbers_in
 from hatsumimi.names.spelling import look_alike_key, spelling_key
 from hatsumimi.names.statements import Statement
-from hatsumimi.names.things import SURE, Link, Thing
+from hatsumimi.names.things import SURE, Thing, ThingLink
 from hatsumimi.names.usual import known_as
 
 
 class Grouping(NamedTuple):
     main: list[int]
     """For each thing, the place of its group's main name."""
-    joined_by: dict[int, Link]
+    joined_by: dict[int, ThingLink]
     """For each other name of a group, the link that leads from it towards the main name."""
-    suggestions: list[Link]
+    suggestions: list[ThingLink]
     """The best doubtful link between each two groups, best first."""
 
 
-def link(things: Sequence[Thing], statements: Mapping[Statement, Set[int]] | None = None) -> list[Link]:
+def link(things: Sequence[Thing], statements: Mapping[Statement, Set[int]] | None = None) -> list[ThingLink]:
     """Sure and doubtful links, best first, in time linear in the things. Each statement comes with its posts."""
-    catalogue = Catalogue.of(things)
+    catalogue = NameCatalogue.of(things)
     rules = (usual_names, scripts, regular_short_forms, without_makers, surnames, look_alikes)
     links = [*catalogue.spelling_links, *stated(catalogue, statements or {})]
     links += [found for rule in rules for found in rule(catalogue)]
@@ -37,7 +37,7 @@ def link(things: Sequence[Thing], statements: Mapping[Statement, Set[int]] | Non
 
 
 def group(
-    things: Sequence[Thing], links: Iterable[Link], apart: Iterable[tuple[int, int]] = (), named: int = 0
+    things: Sequence[Thing], links: Iterable[ThingLink], apart: Iterable[tuple[int, int]] = (), named: int = 0
 ) -> Grouping:
     """Follow the sure links, best first, but never so far that two things which are `apart` meet.
 
@@ -58,7 +58,7 @@ def group(
     def can_meet(one: int, other: int) -> bool:
         return one != other and all(root(enemy) != other for enemy in enemies.get(one, ()))
 
-    followed: dict[int, list[Link]] = {}
+    followed: dict[int, list[ThingLink]] = {}
     doubtful = []
     for found in links:
         alias, main = root(found.alias), root(found.main)
@@ -70,7 +70,7 @@ def group(
                 enemies.setdefault(main, set()).update(enemies.pop(alias))
             followed.setdefault(found.alias, []).append(found)
             followed.setdefault(found.main, []).append(found)
-    suggestions: dict[frozenset[int], Link] = {}
+    suggestions: dict[frozenset[int], ThingLink] = {}
     for found in doubtful:
         if can_meet(alias := root(found.alias), main := root(found.main)):
             suggestions.setdefault(frozenset((alias, main)), found)
@@ -81,15 +81,15 @@ def group(
     return Grouping(mains, _towards(heads.values(), followed), list(suggestions.values()))
 
 
-def _rank(thing: Thing, at: int, links: Sequence[Link]) -> tuple[bool, int, bool, bool, int]:
+def _rank(thing: Thing, at: int, links: Sequence[ThingLink]) -> tuple[bool, int, bool, bool, int]:
     """The main name is the most used, or else the first full one; never a surname."""
     is_short = [found.kind for found in links if found.alias == at and found.kind in ("surname", "short_form", "usual")]
     has_title = any(found.reason == "title" for found in links) and thing.name.endswith("氏")
     return "surname" in is_short or has_title, -len(thing.posts), bool(is_short), plain(thing.name) != thing.name, at
 
 
-def _towards(heads: Iterable[int], followed: Mapping[int, Sequence[Link]]) -> dict[int, Link]:
-    joined_by: dict[int, Link] = {}
+def _towards(heads: Iterable[int], followed: Mapping[int, Sequence[ThingLink]]) -> dict[int, ThingLink]:
+    joined_by: dict[int, ThingLink] = {}
     for head in heads:
         reached = [head]
         for at in reached:

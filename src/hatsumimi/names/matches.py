@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from hatsumimi.names.linking import Grouping, group, link
-from hatsumimi.names.things import Link, Thing
+from hatsumimi.names.things import Thing, ThingLink
 from hatsumimi.records import ALIAS_REASONS, Match
 
 Grouper = Callable[[Sequence[Thing]], tuple[list[Thing], Grouping]]
@@ -23,7 +23,7 @@ def matches(names: Iterable[str | Thing], grouper: Grouper = grouped) -> list[Ma
         if thing.name.strip() and places.setdefault(thing[:2], len(distinct)) == len(distinct):
             distinct.append(thing)
     things, grouping = grouper(distinct)
-    suggested: dict[int, Link] = {}
+    suggested: dict[int, ThingLink] = {}
     for found in grouping.suggestions:
         if max(grouping.main[found.alias], grouping.main[found.main]) < len(distinct):
             suggested.setdefault(grouping.main[found.alias], found)
@@ -31,7 +31,7 @@ def matches(names: Iterable[str | Thing], grouper: Grouper = grouped) -> list[Ma
     return [results[places[row[:2]]] if row.name.strip() else Match(row.name, row.name, 1.0, "") for row in rows]
 
 
-def _match(things: Sequence[Thing], grouping: Grouping, at: int, suggested: Link | None) -> Match:
+def _match(things: Sequence[Thing], grouping: Grouping, at: int, suggested: ThingLink | None) -> Match:
     name, main = things[at].name, grouping.main[at]
     if at == main:
         if not suggested:

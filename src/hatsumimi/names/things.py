@@ -21,7 +21,7 @@ class Thing(NamedTuple):
     """Posts also use it as a common word."""
 
 
-class Link(NamedTuple):
+class ThingLink(NamedTuple):
     """Two things that are, or may be, one. Both are places in the list of things."""
 
     alias: int

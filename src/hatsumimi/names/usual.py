@@ -19,7 +19,7 @@ _GROUPS = {
 }
 
 
-class Known(NamedTuple):
+class WellKnownName(NamedTuple):
     """One name of a well-known thing."""
 
     thing: int
@@ -40,7 +40,7 @@ def usual_aliases(name: str, category: str | None = None) -> list[str]:
     return [other.name for other, its_key in others if its_key != key and len(known_as(its_key, category)) == 1]
 
 
-def known_as(key: str, category: str | None = None) -> list[Known]:
+def known_as(key: str, category: str | None = None) -> list[WellKnownName]:
     """The well-known things of a category that have a name with this spelling key."""
     senses = _tables()[1].get(key, [])
     group = group_of(category) if senses else None
@@ -48,15 +48,15 @@ def known_as(key: str, category: str | None = None) -> list[Known]:
 
 
 def names_of(thing: int) -> list[str]:
-    """Of a `Known.thing`, the main one first."""
+    """Of a `WellKnownName.thing`, the main one first."""
     return [known.name for known in _tables()[0][thing]]
 
 
 @cache
-def _tables() -> tuple[list[list[Known]], dict[str, list[Known]]]:
+def _tables() -> tuple[list[list[WellKnownName]], dict[str, list[WellKnownName]]]:
     things, by_key = [], defaultdict(list)
     for thing, (kind, *names) in enumerate(rows("aliases")):
-        known = [Known(thing, kind, name.lstrip("?"), name[0] == "?", not at) for at, name in enumerate(names)]
+        known = [WellKnownName(thing, kind, name.lstrip("?"), name[0] == "?", not at) for at, name in enumerate(names)]
         things.append(known)
         for key, one in {bare_key(one.name): one for one in reversed(known)}.items():
             by_key[key].append(one)

@@ -16,7 +16,6 @@ import numpy as np
 from hatsumimi.discovery.copies import RecentTexts, are_fresh, is_repost
 from hatsumimi.discovery.detector import Detector
 from hatsumimi.discovery.known import Known
-from hatsumimi.discovery.methods import judge_for, observer_for
 from hatsumimi.discovery.post_log import PostLog
 from hatsumimi.discovery.settings import FREQUENT, Frequent, Method, Settings, parse_warm_up
 from hatsumimi.discovery.uses import Observations
@@ -24,6 +23,7 @@ from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import KnowledgeBase
 from hatsumimi.kb.posts import key_of
 from hatsumimi.pipeline.given import PostLike, parse_keep, post_of, several, with_zone
+from hatsumimi.pipeline.methods import judge_for, observer_for
 from hatsumimi.pipeline.recorder import Recorder
 from hatsumimi.records import NewName, Post
 from hatsumimi.runners import InProcess, Runner, map_paired

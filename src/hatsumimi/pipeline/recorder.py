@@ -9,10 +9,10 @@ import numpy as np
 from hatsumimi.discovery import cues
 from hatsumimi.discovery.copies import fingerprints, is_repost
 from hatsumimi.discovery.description import place_at, reading_at
-from hatsumimi.discovery.detector import Detector, Step
+from hatsumimi.discovery.detector import Detector, DetectorStep
 from hatsumimi.discovery.feedback import Feedback, Grounds, Lesson
-from hatsumimi.discovery.readings import analyse_all
 from hatsumimi.discovery.reports import Report
+from hatsumimi.discovery.tagged import analyse_all
 from hatsumimi.discovery.uses import Observations
 from hatsumimi.kb import Checkpoint, Decision, Found, KnowledgeBase, Revision
 from hatsumimi.kb.spellings import storable
@@ -89,7 +89,7 @@ class Recorder:
                 self._pending.counted_before.append(int(index[row]))
         return np.asarray(is_met)
 
-    def take_results(self, batch: Batch, index: Array, step: Step, feedback: Feedback) -> None:
+    def take_results(self, batch: Batch, index: Array, step: DetectorStep, feedback: Feedback) -> None:
         pending, self.is_pending = self._pending, True
         for serial, place in zip(step.serials.tolist(), index.tolist(), strict=True):
             if serial in self._witnesses:
@@ -127,7 +127,7 @@ class Recorder:
         earlier = [witness for witness in report.history["serials"].tolist() if 0 < witness < serial]
         return Found(name, msgspec.msgpack.encode(grounds), old_senses, earlier, int(post))
 
-    def _revise(self, posts: Sequence[Post], step: Step, feedback: Feedback) -> None:
+    def _revise(self, posts: Sequence[Post], step: DetectorStep, feedback: Feedback) -> None:
         keys, revisions = self._model.categories.keys, self._pending.revisions
         rows = np.flatnonzero((step.categories >= 0) | (step.sightings["cues"] & cues.GLOSSED > 0))
         places = step.sightings[["text", "start", "end", "cues"]][rows].tolist()

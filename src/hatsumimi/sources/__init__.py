@@ -1,6 +1,6 @@
 """Every reader: from files, pipes, feeds and Bluesky to batches of posts, and from users' lists to text."""
 
-from hatsumimi.sources.base import Batch, Deletion, Positions, Problem, ReadOptions, Source
+from hatsumimi.sources.base import Batch, Deletion, Positions, ReadOptions, ReadProblem, Source
 from hatsumimi.sources.binary import open_binary
 from hatsumimi.sources.decoding import read_text
 from hatsumimi.sources.json_posts import load_json
@@ -15,8 +15,8 @@ __all__ = [
     "Batch",
     "Deletion",
     "Positions",
-    "Problem",
     "ReadOptions",
+    "ReadProblem",
     "Source",
     "by_time",
     "check_time",

@@ -52,7 +52,7 @@ class Deletion(Struct, frozen=True):
     author: str | None = None
 
 
-class Problem(Struct, frozen=True):
+class ReadProblem(Struct, frozen=True):
     """A fault that costs one line or one fetch, not the run."""
 
     message: str
@@ -73,7 +73,7 @@ class Batch(Struct):
     superseded: list[Post] = []
     """Earlier forms of posts, which a former run read while they were half written."""
     skipped: Counter[str] = field(default_factory=Counter)
-    problems: list[Problem] = []
+    problems: list[ReadProblem] = []
     bytes_read: int = 0
     """This batch's share of the source's size."""
     caught_up: bool = False
@@ -83,7 +83,7 @@ class Batch(Struct):
 
     @classmethod
     def broken(cls, message: str, reason: str = BROKEN) -> "Batch":
-        return cls(skipped=Counter([reason]), problems=[Problem(message)])
+        return cls(skipped=Counter([reason]), problems=[ReadProblem(message)])
 
     def add(self, outcome: Outcome) -> None:
         if isinstance(outcome, Post):
@@ -95,7 +95,7 @@ class Batch(Struct):
 
     def report_broken(self, message: str) -> None:
         self.skipped[BROKEN] += 1
-        self.problems.append(Problem(message))
+        self.problems.append(ReadProblem(message))
 
     def absorb(self, other: "Batch") -> None:
         """Take over all of another batch but its posts."""

@@ -11,7 +11,7 @@ from hatsumimi.sources import limits
 from hatsumimi.sources.base import NO_TEXT, MarkedPost, Outcome, ReadOptions
 from hatsumimi.sources.privacy import NOT_PUBLIC, is_public
 from hatsumimi.sources.times import post_time
-from hatsumimi.text.fold import fold
+from hatsumimi.text.places import first_place
 
 _TIERS = re.findall(r"^(\w+)\t(.*)", (files("hatsumimi.sources") / "headers.tsv").read_text("utf-8"), re.MULTILINE)
 _RANKS = {header: (role, rank) for rank, (role, headers) in enumerate(_TIERS) for header in headers.split()}
@@ -159,20 +159,7 @@ def _check_length(chars: int) -> None:
         raise ValueError(f"{chars:,} characters are too many for a name; keep it to {limits.SPAN_CHARS}")
 
 
-def _decomposed(text: str) -> str:
-    return unicodedata.normalize("NFD", fold(text))
-
-
 def locate(text: str, name: str) -> tuple[int, int]:
-    """The first place of a name in a text: as written, or else in another spelling."""
+    """`first_place`, for a name of a length that a reader takes."""
     _check_length(len(name))
-    if name.strip() and (start := text.find(name)) >= 0:
-        return start, start + len(name)
-    wanted = _decomposed(name)
-    # バス is not in バズ, though its letters are, before the voicing mark.
-    match = wanted and re.search(re.escape(wanted) + "(?![\u0300-\u036f\u3099\u309a])", _decomposed(text))
-    if not match:
-        raise ValueError(f"the name {name[:40]!r} is not in the text; write it as it stands there")
-    # Decomposition works a character at a time, so each piece leads back to its place.
-    places = [place for place, character in enumerate(text) for _ in _decomposed(character)]
-    return places[match.start()], places[match.end() - 1] + 1
+    return first_place(text, name)

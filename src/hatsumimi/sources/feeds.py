@@ -33,7 +33,7 @@ _VALIDATORS = ("etag", "last-modified")
 _OPML_URL = re.compile(r"""xmlUrl=(["'])(.*?)\1""")
 
 
-class _Position(Struct):
+class _FeedPosition(Struct):
     etag: str | None = None
     modified: str | None = None
     seen: list[str] = []
@@ -78,7 +78,7 @@ class FeedsSource:
 
     def _poll(self, url: str, connections: Semaphore, stop: Event) -> Iterator[Batch]:
         label, key = public_address(url), f"feed:{digest(url)}"
-        position = convert(self._positions.get(key, {}), _Position)
+        position = convert(self._positions.get(key, {}), _FeedPosition)
         wait = POLL_SECONDS
         while True:
             asked_wait = 0.0
@@ -94,7 +94,7 @@ class FeedsSource:
                     # A feed that came damaged must come whole next time, changed or not.
                     validators = ("" if batch.problems else response.headers.get(name, "") for name in _VALIDATORS)
                     etag, modified = (value if value.isascii() else None for value in validators)
-                    position = _Position(etag, modified, _keep_new_posts(batch, url, position.seen))
+                    position = _FeedPosition(etag, modified, _keep_new_posts(batch, url, position.seen))
                     batch.positions[key] = to_builtins(position)
             except HatsumimiError as error:
                 batch = Batch.broken(blanked(str(error), url), "failed feed")
@@ -117,7 +117,7 @@ def _keep_new_posts(batch: Batch, url: str, seen: list[str]) -> list[str]:
     return list(dict.fromkeys([*marks, *seen]))[: len(marks) + _REMEMBERED]
 
 
-async def _fetch(url: str, label: str, position: _Position) -> tuple[httpx2.Response, bytes]:
+async def _fetch(url: str, label: str, position: _FeedPosition) -> tuple[httpx2.Response, bytes]:
     """One conditional request. It is asynchronous so that one time limit covers a server that drips its answer."""
     conditions = {"If-None-Match": position.etag, "If-Modified-Since": position.modified}
     headers = {"User-Agent": user_agent()} | {name: value for name, value in conditions.items() if value}

@@ -13,7 +13,7 @@ from websockets.uri import parse_uri
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
 from hatsumimi.sources import limits
-from hatsumimi.sources.base import ALREADY_READ, Batch, Batches, Positions, Problem, ReadOptions, digest, user_agent
+from hatsumimi.sources.base import ALREADY_READ, Batch, Batches, Positions, ReadOptions, ReadProblem, digest, user_agent
 from hatsumimi.sources.json_posts import load_json
 from hatsumimi.sources.privacy import blanked, public_address
 from hatsumimi.sources.services import BLUESKY_POSTS, Record, Services, jetstream_parts
@@ -64,8 +64,8 @@ class JetstreamSource:
             time.sleep(wait)
             wait = min(2 * wait, _LONGEST_RETRY_SECONDS)
 
-    def _problem(self, said: str) -> Problem:
-        return Problem(f"{self._label}: {blanked(said, self._url.geturl())}")
+    def _problem(self, said: str) -> ReadProblem:
+        return ReadProblem(f"{self._label}: {blanked(said, self._url.geturl())}")
 
     def _address(self) -> str:
         given, filter_name = (

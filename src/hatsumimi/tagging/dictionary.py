@@ -34,19 +34,18 @@ class SenseSource(IntFlag):
         return tuple(str(source.name).lower().replace("_", " ") for source in self)
 
 
-Source = SenseSource
 WRITTEN_SOURCES = (SenseSource.WRITTEN_USUAL | SenseSource.WRITTEN).value
 PEOPLES_SOURCES = (SenseSource.KNOWLEDGE_BASE | SenseSource.TAUGHT).value
 
 
-class Dictionary(NamedTuple):
+class SenseDictionary(NamedTuple):
     table: Table
     """A string's key to its profile. Strings with the same senses share one."""
     senses: Bytes2d
     """(profile, category): `SenseSource` bits. Row 0 is empty."""
 
     @classmethod
-    def build(cls, entries: Iterable[tuple[str, int, int]], columns: int) -> "Dictionary":
+    def build(cls, entries: Iterable[tuple[str, int, int]], columns: int) -> "SenseDictionary":
         """From (string, category's position, `SenseSource` bits)."""
         rows = list(entries)
         categories, sources = np.array([row[1:] for row in rows], np.int64).reshape(-1, 2).T
@@ -58,7 +57,7 @@ class Dictionary(NamedTuple):
             raise HatsumimiError(f"over {_MOST_PROFILES:,} combinations of senses; raise the dictionary's threshold")
         return cls(Table.build(keys, profile_of_row[1:]), profiles.view(np.uint8).reshape(-1, columns))
 
-    def widened(self, columns: int) -> "Dictionary":
+    def widened(self, columns: int) -> "SenseDictionary":
         """With empty columns for the categories that were added after it was built."""
         return self._replace(senses=np.pad(self.senses, ((0, 0), (0, max(columns - self.senses.shape[1], 0)))))
 
@@ -67,7 +66,7 @@ class Dictionary(NamedTuple):
         return self.senses.take(self.table.get(keys), axis=0)
 
 
-def look_up_all(dictionaries: Sequence[Dictionary], keys: Keys1d) -> Bytes2d:
+def look_up_all(dictionaries: Sequence[SenseDictionary], keys: Keys1d) -> Bytes2d:
     """The senses that any of one or more dictionaries gives."""
     senses = dictionaries[0].look_up(keys)
     for dictionary in dictionaries[1:]:

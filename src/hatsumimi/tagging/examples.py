@@ -8,7 +8,7 @@ import numpy as np
 from hatsumimi.categories import Categories
 from hatsumimi.text.arrays import Bools2d
 from hatsumimi.text.morphemes import Morphemes, analyse
-from hatsumimi.text.spans import Spans, locate
+from hatsumimi.text.spans import TokenSpans, locate
 
 _BATCH = 2000
 _CONTEXT_CHARS = 150
@@ -37,7 +37,7 @@ class Example(NamedTuple):
         )
 
 
-def located(examples: Sequence[Example]) -> Iterator[tuple[Morphemes, Spans]]:
+def located(examples: Sequence[Example]) -> Iterator[tuple[Morphemes, TokenSpans]]:
     """The examples a batch at a time, each with its one span."""
     for at in range(0, len(examples), _BATCH):
         texts, starts, ends, *_ = zip(*examples[at : at + _BATCH], strict=True)

@@ -9,7 +9,7 @@ from hatsumimi.records import Sense
 from hatsumimi.tagging.dictionary import SenseSource
 from hatsumimi.text.morphemes import Morphemes, surfaces
 from hatsumimi.text.native import Array
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 
 _LEAST_UNLISTED_SENSE = 0.02
 _LEAST_CLUE, _MOST_CLUES = 0.05, 6
@@ -27,7 +27,7 @@ def ranked_senses(categories: Categories, belief: Array, sources: Array) -> tupl
 
 
 def clues(
-    morphemes: Morphemes, span: Spans, belief: Array, probabilities: Callable[[Morphemes, Spans], Array]
+    morphemes: Morphemes, span: TokenSpans, belief: Array, probabilities: Callable[[Morphemes, TokenSpans], Array]
 ) -> tuple[tuple[str, float], ...]:
     """The words without which the winner's lead over the runner-up shrinks most."""
     if np.count_nonzero(belief) < 2:

@@ -12,7 +12,7 @@ from hatsumimi.categories import OTHER, Categories, default_categories
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.notebook import Mentions, MentionsByText
 from hatsumimi.records import Explanation, Mention
-from hatsumimi.tagging.dictionary import Dictionary, SenseSource, look_up_all
+from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource, look_up_all
 from hatsumimi.tagging.explanation import clues, ranked_senses
 from hatsumimi.tagging.fast import adapter
 from hatsumimi.tagging.folder import BUNDLED, ModelFolder
@@ -27,19 +27,20 @@ from hatsumimi.text.batching import batches
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.native import Array
-from hatsumimi.text.spans import Spans, given_offsets, locate
+from hatsumimi.text.places import first_place
+from hatsumimi.text.spans import TokenSpans, given_offsets, locate
 from hatsumimi.text.table import Table
 
 _CONTEXT_CHARS = 300
-_NO_SPANS = Spans(*np.empty((5, 0), np.int32))
+_NO_SPANS = TokenSpans(*np.empty((5, 0), np.int32))
 
 
-class Reading(NamedTuple):
+class Analysis(NamedTuple):
     """All that the model makes of a batch, as arrays."""
 
     morphemes: Morphemes
     candidates: SpanCandidates
-    spans: Spans
+    spans: TokenSpans
     """The best candidates, with no overlap. The arrays below have a row for each."""
     types: Floats2d
     """(span, type): the span finder's belief."""
@@ -80,10 +81,10 @@ class Model:
         )
         self._known_names = NameSearch.build(self.taught_names) if self.taught_names else None
 
-        trained = [self.folder.part(name, Dictionary) for name in self.folder.dictionaries()]
+        trained = [self.folder.part(name, SenseDictionary) for name in self.folder.dictionaries()]
         own = [self.lexicon.dictionary, *trained] if uses_lexicon else trained
         self._own_dictionaries = [dictionary.widened(len(self.categories)) for dictionary in own]
-        self.dictionaries = self._own_dictionaries or [Dictionary.build([], len(self.categories))]
+        self.dictionaries = self._own_dictionaries or [SenseDictionary.build([], len(self.categories))]
         widths = {self.classifier.width, *(dictionary.senses.shape[1] for dictionary in self.dictionaries)}
         if widths != {len(self.categories)} or OTHER not in self.categories:
             raise HatsumimiError(
@@ -101,7 +102,7 @@ class Model:
             for category in ([categories] if isinstance(categories, str) else categories)
         ]
         model = copy.copy(self)
-        model.dictionaries = [*self._own_dictionaries, Dictionary.build(entries, len(self.categories))]
+        model.dictionaries = [*self._own_dictionaries, SenseDictionary.build(entries, len(self.categories))]
         searched = [*self.taught_names, *(name for name, _, _ in entries)]
         model._known_names = NameSearch.build(searched) if searched else None
         return model
@@ -127,11 +128,13 @@ class Model:
 
     def classify(self, text: str, name: str, *, among: Iterable[str] | None = None) -> Mention:
         """The category of a name's first use in a text."""
-        start = text.find(name) if name else -1
-        uses = [use for use in self.uses([text], name)[0] if start < 0 or use.name == name]
-        if start < 0 and not uses:
-            raise HatsumimiError(f"{name!r} is not in the text; give the name as the text spells it")
-        span = (uses[0].start, uses[0].end) if uses else (start, start + len(name))
+        try:
+            first = first_place(text, name)
+        except ValueError as error:
+            raise HatsumimiError(str(error)) from None
+        # A whole word comes before a piece of one, and the spelling as given before any other.
+        uses = [use for use in self.uses([text], name)[0] if use.name == name or name not in text]
+        span = (uses[0].start, uses[0].end) if uses else first
         return self.classify_many([text], [span], among=among)[0]
 
     def classify_many(
@@ -181,7 +184,7 @@ class Model:
         """Whether each string is also a common word or phrase."""
         return np.asarray(self._ordinary.get(name_keys(names)) > 0)
 
-    def read(self, texts: Sequence[str]) -> Reading:
+    def read(self, texts: Sequence[str]) -> Analysis:
         """The arrays behind `tag_many`, for one batch of `text.batching.batches`."""
         tokens = Tokens.of(analyse(texts), self.words)
         candidates = self.span_finder.candidates(tokens, self.lexicon)
@@ -191,22 +194,22 @@ class Model:
             return self._choose(tokens, fewer, given)._replace(candidates=candidates)
         return reading
 
-    def _choose(self, tokens: Tokens, candidates: SpanCandidates, given: Spans) -> Reading:
+    def _choose(self, tokens: Tokens, candidates: SpanCandidates, given: TokenSpans) -> Analysis:
         spans, types, leader = select(tokens.morphemes, tokens.word_ids, candidates, given)
         queries = self.queries(tokens.morphemes, spans)
         belief = self.classifier.probabilities(tokens, queries)
         verdict = decide(self.calibration, belief, queries.senses, types, leader, self._type_of_category, self._other)
-        return Reading(tokens.morphemes, candidates, spans, types, belief, *verdict)
+        return Analysis(tokens.morphemes, candidates, spans, types, belief, *verdict)
 
-    def queries(self, morphemes: Morphemes, spans: Spans) -> Queries:
+    def queries(self, morphemes: Morphemes, spans: TokenSpans) -> Queries:
         keys = spans.keys(morphemes)
         return Queries(spans, keys, look_up_all(self.dictionaries, keys))
 
-    def probabilities(self, morphemes: Morphemes, spans: Spans) -> Floats2d:
+    def probabilities(self, morphemes: Morphemes, spans: TokenSpans) -> Floats2d:
         """(span, category): the classifier's belief."""
         return self.classifier.probabilities(Tokens.of(morphemes, self.words), self.queries(morphemes, spans))
 
-    def _belief(self, morphemes: Morphemes, spans: Spans) -> Array:
+    def _belief(self, morphemes: Morphemes, spans: TokenSpans) -> Array:
         """For spans that a user gives. One that holds only spaces or part of a URL is `other`."""
         belief = self.probabilities(morphemes, spans)
         belief[spans.start == spans.end, self._other] = 1e6
@@ -231,7 +234,7 @@ class Model:
         offset: int,
         texts: Sequence[str],
         morphemes: Morphemes,
-        spans: Spans,
+        spans: TokenSpans,
         category: Array,
         score: Array,
     ) -> None:

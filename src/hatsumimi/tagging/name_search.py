@@ -12,7 +12,7 @@ from hatsumimi.text.keys import EMPTY_KEY, extend_key, name_keys
 from hatsumimi.text.morphemes import Morphemes, script_of
 from hatsumimi.text.native import Array, bisect, helper, int64, kernel
 from hatsumimi.text.normalise import NEWLINE, normalise
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 
 _LONGEST_NAME = 256
 # A shorter name that ends inside a token is more likely a piece of another word.
@@ -40,7 +40,7 @@ class NameSearch(NamedTuple):
             places, keys, _ = _search_all(self, chars, characters().folded, count)
         return places[:count, 0], places[:count, 1], keys[:count]
 
-    def spans(self, morphemes: Morphemes) -> Spans:
+    def spans(self, morphemes: Morphemes) -> TokenSpans:
         """Leftmost, longest matches that do not cut a word."""
         is_boundary = np.zeros(len(morphemes.chars) + 1, np.uint8)
         is_boundary[morphemes.start] = is_boundary[morphemes.end] = 1
@@ -55,7 +55,7 @@ class NameSearch(NamedTuple):
         start, end = found[~is_repeat].T.copy()
         first, stop = np.searchsorted(morphemes.end, start, side="right"), np.searchsorted(morphemes.start, end)
         text = np.searchsorted(morphemes.first_token, first, side="right") - 1
-        return Spans(text.astype(np.int32), first.astype(np.int32), stop.astype(np.int32), start, end)
+        return TokenSpans(text.astype(np.int32), first.astype(np.int32), stop.astype(np.int32), start, end)
 
 
 @helper

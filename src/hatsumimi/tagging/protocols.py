@@ -7,11 +7,11 @@ An implementation is a NamedTuple of arrays, so that a model folder can hold it.
 from typing import NamedTuple, Protocol
 
 from hatsumimi.categories import Group
-from hatsumimi.tagging.dictionary import Dictionary
+from hatsumimi.tagging.dictionary import SenseDictionary
 from hatsumimi.tagging.words import Words
 from hatsumimi.text.arrays import Bytes2d, Floats2d, Ints1d, Ints2d, Keys1d
 from hatsumimi.text.morphemes import Morphemes
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 
 TYPES: tuple[Group, ...] = ("person", "organisation", "place", "facility", "product", "event", "term")
 """The coarse types that a span finder tells apart."""
@@ -46,7 +46,7 @@ class SpanCandidates(NamedTuple):
 class Queries(NamedTuple):
     """Spans to classify, with what the dictionaries say of their strings."""
 
-    spans: Spans
+    spans: TokenSpans
     keys: Keys1d
     senses: Bytes2d
     """(span, category): `SenseSource` bits."""
@@ -56,7 +56,7 @@ class Lexicon(Protocol):
     """The strings that a model knows."""
 
     @property
-    def dictionary(self) -> Dictionary:
+    def dictionary(self) -> SenseDictionary:
         """Every known string, with its senses among the default categories if any are known."""
 
     @property

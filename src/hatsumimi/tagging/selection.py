@@ -10,7 +10,7 @@ from hatsumimi.text.arrays import Bools1d, Doubles1d, Floats2d, Ints1d, Ints2d
 from hatsumimi.text.keys import combine
 from hatsumimi.text.morphemes import AFTER_NEWLINE, Morphemes
 from hatsumimi.text.native import helper, int64, kernel, subroutine
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 
 _LEAST_SELECTED = 0.2
 _SURE = 0.5
@@ -20,7 +20,7 @@ _FIRST, _STOP, _START, _END, _CANDIDATE, _LEADER = range(6)
 
 
 class Selection(NamedTuple):
-    spans: Spans
+    spans: TokenSpans
     """In order, with no overlap."""
     types: Floats2d
     """As in `SpanCandidates`, but all ones for a span that was given."""
@@ -28,12 +28,14 @@ class Selection(NamedTuple):
     """The first span of the same distinctive name in the same text, or the span itself."""
 
 
-def select(morphemes: Morphemes, word_ids: Ints1d, candidates: SpanCandidates, given: Spans) -> Selection:
+def select(morphemes: Morphemes, word_ids: Ints1d, candidates: SpanCandidates, given: TokenSpans) -> Selection:
     """The likeliest candidates, their repeats within a text, and the `given` spans."""
     return Selection(*_select(morphemes, word_ids, candidates, given))
 
 
-def unhide(candidates: SpanCandidates, given: Spans, chosen: Spans, is_mention: Bools1d) -> SpanCandidates | None:
+def unhide(
+    candidates: SpanCandidates, given: TokenSpans, chosen: TokenSpans, is_mention: Bools1d
+) -> SpanCandidates | None:
     """The candidates less those that hid a given span and were no mention, or hid two; None if none did."""
     holder = np.searchsorted(chosen.stop, given.first, side="right").clip(max=len(chosen.stop) - 1)
     is_longer = chosen.end[holder] - chosen.start[holder] > given.end - given.start
@@ -129,8 +131,8 @@ def _add_repeats(
 
 @kernel
 def _select(
-    tokens: Morphemes, word_ids: Ints1d, candidates: SpanCandidates, given: Spans
-) -> tuple[Spans, Floats2d, Ints1d]:
+    tokens: Morphemes, word_ids: Ints1d, candidates: SpanCandidates, given: TokenSpans
+) -> tuple[TokenSpans, Floats2d, Ints1d]:
     total = len(tokens.key)
     table = np.empty((2 * total + len(given.text) + 1, 6), np.int32)
     sureness, best = np.empty(len(table), np.float64), np.zeros(total, np.float64)
@@ -178,5 +180,7 @@ def _select(
                 1 if table[row, _CANDIDATE] == _FREE else candidates.types[table[row, _CANDIDATE], kind]
             )
         count += 1
-    spans = Spans(columns[4, :count], columns[0, :count], columns[1, :count], columns[2, :count], columns[3, :count])
+    spans = TokenSpans(
+        columns[4, :count], columns[0, :count], columns[1, :count], columns[2, :count], columns[3, :count]
+    )
     return spans, types[:count], columns[5, :count]

@@ -11,7 +11,7 @@ from hatsumimi.text.morphemes import Morphemes
 from hatsumimi.text.native import Array, bisect, int64, kernel
 
 
-class Spans(NamedTuple):
+class TokenSpans(NamedTuple):
     """Parallel arrays, one row a span."""
 
     text: Ints1d
@@ -24,17 +24,17 @@ class Spans(NamedTuple):
     """Its place in `Morphemes.chars`, which may be inside a token."""
     end: Ints1d
 
-    def take(self, rows: Array) -> "Spans":
-        return Spans(*(column[rows] for column in self))
+    def take(self, rows: Array) -> "TokenSpans":
+        return TokenSpans(*(column[rows] for column in self))
 
     def keys(self, morphemes: Morphemes) -> Keys1d:
         return span_keys(morphemes.chars, self.start, self.end, characters().folded)
 
 
-def locate(morphemes: Morphemes, text: Array, given_start: Array, given_end: Array) -> Spans:
+def locate(morphemes: Morphemes, text: Array, given_start: Array, given_end: Array) -> TokenSpans:
     """Spans from offsets in the texts as given."""
     text, given_start, given_end = (np.ascontiguousarray(column, np.int32) for column in (text, given_start, given_end))
-    return Spans(text, *_locate(morphemes, text, given_start, given_end))
+    return TokenSpans(text, *_locate(morphemes, text, given_start, given_end))
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from hatsumimi.categories import Categories
 from hatsumimi.rules import Rules
-from hatsumimi.training.extraction import Passages, PatternPairs, Sentences, Titles
+from hatsumimi.training.extraction import Passages, PatternPairs, Sentences, ShardTitles
 from hatsumimi.training.links import LinkedSentence
 from hatsumimi.training.patterns import Pairs
 from hatsumimi.training.workspace import Workspace
@@ -27,7 +27,7 @@ class Corpus:
         self.catalogue = Catalogue(rules, listed)
         self.skipped: Counter[str] = Counter()
         self._workspace = workspace
-        for titles in workspace.parts(Titles, "titles"):
+        for titles in workspace.parts(ShardTitles, "titles"):
             self.catalogue.add(titles.hypernyms, titles.redirects)
             self.skipped.update(titles.skipped)
 

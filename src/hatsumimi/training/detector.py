@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hatsumimi.discovery import judge, paper
+from hatsumimi.discovery import judge
 from hatsumimi.discovery.copies import RecentTexts, are_fresh
 from hatsumimi.discovery.detector import Detector
 from hatsumimi.discovery.features import Cases, Features, features_of
@@ -13,14 +13,15 @@ from hatsumimi.discovery.feedback import fit_shift
 from hatsumimi.discovery.judge import DefaultJudge, Weights
 from hatsumimi.discovery.key_set import KeySet
 from hatsumimi.discovery.known import Known, keys_of_list
-from hatsumimi.discovery.nearest_title import NearestTitle
 from hatsumimi.discovery.observer import Observer
 from hatsumimi.discovery.settings import Frequent, Settings
 from hatsumimi.discovery.uses import NEW_SENSE
+from hatsumimi.papers.maki2015 import detector as paper
+from hatsumimi.papers.maki2015.examples import Stream, Titles, chunks, labelled_names
+from hatsumimi.papers.maki2015.nearest_title import NearestTitle
+from hatsumimi.papers.maki2015.training import gather_uses, train_svm
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.native import Array
-from hatsumimi.training.detector_examples import Stream, Titles, chunks, labelled_names
-from hatsumimi.training.detector_svm import gather_uses, train_svm
 
 _STIFFNESS = 50.0
 _EARLY_POSTS = 12
@@ -47,14 +48,14 @@ def train_detectors(stream: Stream, titles: Titles, model: Model, frequent: Freq
 
 
 def replay(stream: Stream, model: Model, known: Known) -> Iterator[Cases]:
-    """Every candidate that is ripe for the default judge, as it stands after each post."""
+    """Every candidate that has support enough for the default judge, as it stands after each post."""
     silent = DefaultJudge(Weights(np.zeros(0, np.str_), np.zeros(0)), model.categories)
     observer, detector, seen_texts = Observer(model, known), Detector(model, silent, Settings(1.0), {}), RecentTexts()
     for posts in chunks(stream):
         texts = [post.text for post in posts]
         seen = observer(texts)
         cases = detector.step(posts, seen, are_fresh(texts, seen.digests, seen_texts.first_sight)[0]).cases
-        yield cases.take(np.flatnonzero(silent.is_ripe(cases) & (cases.use["flags"] & NEW_SENSE == 0)))
+        yield cases.take(np.flatnonzero(silent.has_support(cases) & (cases.use["flags"] & NEW_SENSE == 0)))
 
 
 def is_early(cases: Cases) -> Array:

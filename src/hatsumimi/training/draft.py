@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from hatsumimi.categories import default_categories
-from hatsumimi.tagging.dictionary import Dictionary
+from hatsumimi.tagging.dictionary import SenseDictionary
 from hatsumimi.tagging.fast import adapter
 from hatsumimi.tagging.folder import BUNDLED, Manifest, ModelFolder, Part, check_replaceable, write_model
 from hatsumimi.tagging.implementations import IMPLEMENTATIONS, implementations_of
@@ -33,7 +33,7 @@ class Draft(ModelFolder):
     def credit(self, sources: Iterable[Path | str]) -> None:
         self.manifest.sources = self.manifest.sources + [Path(source).name for source in sources]
 
-    def add_dictionary(self, dictionary: Dictionary) -> None:
+    def add_dictionary(self, dictionary: SenseDictionary) -> None:
         """Beside those that it has. They hold only hashes, so they cannot be merged."""
         number = len(self.dictionaries()) + 1
         self.add({"dictionary" if number == 1 else f"dictionary-{number:02}": dictionary})

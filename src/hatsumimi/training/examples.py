@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from hatsumimi.categories import OTHER, Categories
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary, SenseSource, look_up_all
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseDictionary, SenseSource, look_up_all
 from hatsumimi.tagging.examples import Example
 from hatsumimi.text import pos
 from hatsumimi.text.characters import characters
@@ -24,7 +24,7 @@ _MATCHED_WEIGHT = 0.2
 
 
 def match_examples(
-    texts: Sequence[str], categories: Categories, dictionaries: Sequence[Dictionary], hypernyms: Table
+    texts: Sequence[str], categories: Categories, dictionaries: Sequence[SenseDictionary], hypernyms: Table
 ) -> Iterator[Example]:
     """Whole noun phrases to which the dictionary gives one sense.
 

@@ -17,7 +17,7 @@ from hatsumimi.wikipedia.dumps import Shard
 _SHARDS_KEPT_WHOLE = 32
 
 
-class Titles(Struct):
+class ShardTitles(Struct):
     hypernyms: dict[str, tuple[str, ...]] = {}
     redirects: dict[str, str] = {}
     skipped: dict[str, int] = {}
@@ -36,7 +36,7 @@ class Passages(Struct):
     """A sample of the prose, for examples by dictionary match."""
 
 
-PARTS = (Titles, Sentences, PatternPairs, Passages)
+PARTS = (ShardTitles, Sentences, PatternPairs, Passages)
 
 Extract = list[bytes]
 """Each of `PARTS`, packed, so that a pass over one part does not pay for the others."""
@@ -50,10 +50,10 @@ def make_stage() -> Callable[[Item], Extract]:
 
 def _extract(item: Item) -> Extract:
     number, shard = item
-    titles, sentences = Titles(), Sentences()
+    titles, sentences = ShardTitles(), Sentences()
     if isinstance(shard, Shard):
         contents = read_shard(shard)
-        titles = Titles({a.title: a.hypernyms for a in contents.articles}, contents.redirects, contents.skipped)
+        titles = ShardTitles({a.title: a.hypernyms for a in contents.articles}, contents.redirects, contents.skipped)
         sentences = Sentences({a.title: list(linked_sentences(a)) for a in contents.articles})
         texts: Sequence[str] = [article.text for article in contents.articles]
     else:

@@ -9,10 +9,11 @@ from itertools import chain
 import numpy as np
 
 from hatsumimi.categories import OTHER, default_categories
+from hatsumimi.discovery.settings import Method
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.papers.muramoto2011 import verbs
 from hatsumimi.papers.muramoto2011.training import default_stop_words, train_perceptrons
-from hatsumimi.tagging.dictionary import Dictionary, SenseSource
+from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource
 from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.fast import adapter
 from hatsumimi.tagging.folder import BUNDLED
@@ -27,12 +28,12 @@ from hatsumimi.training.examples import match_examples, sample_evenly
 from hatsumimi.training.hypernym_table import hypernym_table
 from hatsumimi.training.links import link_examples
 from hatsumimi.training.progress import Progress
-from hatsumimi.training.settings import THRESHOLDS, Mapper, Method, Settings
+from hatsumimi.training.settings import THRESHOLDS, Mapper, TrainingSettings
 from hatsumimi.training.teaching.adapting import corrected, new_adapter
 from hatsumimi.training.teaching.teach import rehearsed_spans
 from hatsumimi.training.word_graph import ScoredSenses, WordGraph
 
-Entry = tuple[str, int, int]
+DictionaryEntry = tuple[str, int, int]
 
 _USES_OF_A_NAME = 30
 _LEAST_LINKS_OF_AN_ANCHOR = 3
@@ -45,7 +46,12 @@ _FEW_EXAMPLES = 50
 
 class Training:
     def __init__(
-        self, draft: Draft, corpus: Corpus, settings: Settings, progress: Progress, left_out: Collection[str] = ()
+        self,
+        draft: Draft,
+        corpus: Corpus,
+        settings: TrainingSettings,
+        progress: Progress,
+        left_out: Collection[str] = (),
     ) -> None:
         """The words `left_out` give no example and no seed; only the patterns can tell of them."""
         self._draft = draft
@@ -108,34 +114,34 @@ class Training:
     def senses(self, mapper: Mapper) -> ScoredSenses:
         return self._graph.by_threshold() if mapper is Mapper.THRESHOLD else self._graph.by_propagation()
 
-    def _dictionary(self, senses: ScoredSenses, threshold: float) -> Dictionary:
+    def _dictionary(self, senses: ScoredSenses, threshold: float) -> SenseDictionary:
         """A dictionary holds only so many combinations of senses, and a large corpus can give more."""
         names, columns = () if self._is_paper else self._names, len(self._categories)
         for most in _SENSES_OF_A_WORD:
             with suppress(HatsumimiError):
-                return Dictionary.build(chain(names, senses.entries(threshold)), columns)
+                return SenseDictionary.build(chain(names, senses.entries(threshold)), columns)
             self._progress.say(f"the dictionary is too varied; keeping each word's {most} best from the patterns")
             senses = senses.best(most)
-        return Dictionary.build(chain(names, senses.entries(threshold)), columns)
+        return SenseDictionary.build(chain(names, senses.entries(threshold)), columns)
 
     @cached_property
-    def _seeds(self) -> list[Entry]:
+    def _seeds(self) -> list[DictionaryEntry]:
         return [self._entry(*seed) for seed in self._corpus.catalogue.seeds() if self._is_usable(*seed)]
 
     @cached_property
-    def _names(self) -> list[Entry]:
+    def _names(self) -> list[DictionaryEntry]:
         """The seeds, and what links call them: トヨタ for トヨタ自動車."""
         anchors = count_within_bounds(((e.name, e.categories[0]), 1) for e in self._link_examples())
         return self._seeds + [self._entry(*pair) for pair, n in anchors.items() if n >= _LEAST_LINKS_OF_AN_ANCHOR]
 
     @cached_property
     def _graph(self) -> WordGraph:
-        seeds = Dictionary.build(self._seeds, len(self._categories))
+        seeds = SenseDictionary.build(self._seeds, len(self._categories))
         # With few seeds, one chance meeting of 山 and a country would make every mountain a country.
         more = [] if self._is_paper else [self._lexicon if self._has_lexicon else self._borrowed_dictionary()]
         return WordGraph(self._corpus.pairs, seeds, self._corpus.rules, self._categories, more)
 
-    def _borrowed_dictionary(self) -> Dictionary:
+    def _borrowed_dictionary(self) -> SenseDictionary:
         return self._lexicon._replace(senses=((self._lexicon.senses > 0) @ self._related()).astype(np.uint8))
 
     def _related(self) -> Array:
@@ -143,7 +149,7 @@ class Training:
         rules, keys = self._corpus.rules, self._categories.keys
         return np.array([np.isin(keys, rules.related(key)) for key in default_categories().keys])
 
-    def _entry(self, name: str, category: str) -> Entry:
+    def _entry(self, name: str, category: str) -> DictionaryEntry:
         return name, self._categories.index(category), SenseSource.WIKIPEDIA
 
     def _is_usable(self, name: str, category: str) -> bool:
@@ -177,7 +183,7 @@ class Training:
     def _matched_examples(self, senses: ScoredSenses) -> Iterator[Example]:
         # With categories of a user's own and no dump, what the patterns are sure of is the only list of names.
         sure = ((*entry[:2], SenseSource.LIST) for entry in senses.best(1).entries(_SURE_PATTERN))
-        dictionaries = [Dictionary.build(chain(self._names, sure), len(self._categories))]
+        dictionaries = [SenseDictionary.build(chain(self._names, sure), len(self._categories))]
         hypernyms = hypernym_table(self._corpus.rules, self._categories)
         for lines in self._corpus.passages():
             for _, _, batch in batches(lines):

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-
-class Method(StrEnum):
-    DEFAULT = "default"
-    PAPER = "paper"
-    """Muramoto et al. 2011: links only, averaged perceptrons, and the pattern dictionary as a hard filter."""
+from hatsumimi.discovery.settings import Method
 
 
 class Mapper(StrEnum):
@@ -22,7 +18,7 @@ PER_CATEGORY = 20_000
 THRESHOLDS = {Mapper.THRESHOLD: 0.45, Mapper.PROPAGATION: 0.2}
 
 
-class Settings(NamedTuple):
+class TrainingSettings(NamedTuple):
     method: Method = Method.DEFAULT
     mapper: Mapper = Mapper.THRESHOLD
     threshold: float | None = None

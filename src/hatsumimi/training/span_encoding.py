@@ -17,7 +17,7 @@ from hatsumimi.text.arrays import Bools1d, Bools2d, Ints1d, Ints2d, Longs1d
 from hatsumimi.text.characters import characters
 from hatsumimi.text.keys import name_keys, span_keys
 from hatsumimi.text.morphemes import Morphemes, analyse
-from hatsumimi.text.spans import Spans, locate
+from hatsumimi.text.spans import TokenSpans, locate
 from hatsumimi.training.examples import noun_phrases
 from hatsumimi.training.sentences import Sentence
 
@@ -72,7 +72,7 @@ class SpanEncoder:
         return Encoded(features, allowed, style, sentence_starts(morphemes.gap, morphemes.pos))
 
     def _allowed_where_unlabelled(
-        self, sentences: Sequence[Sentence], morphemes: Morphemes, labelled: Spans, matches: Ints2d
+        self, sentences: Sequence[Sentence], morphemes: Morphemes, labelled: TokenSpans, matches: Ints2d
     ) -> Bools2d:
         schemes, tokens_of = [sentence.scheme for sentence in sentences], np.diff(morphemes.first_token)
         may_be = np.repeat([[kind in scheme.unmarked for kind in TYPES] for scheme in schemes], tokens_of, axis=0)
@@ -96,7 +96,7 @@ class SpanEncoder:
         return allowed
 
     def _apply_labels(
-        self, sentences: Sequence[Sentence], morphemes: Morphemes, spans: Spans, allowed: Bools2d
+        self, sentences: Sequence[Sentence], morphemes: Morphemes, spans: TokenSpans, allowed: Bools2d
     ) -> None:
         labels = ((sentence, end, keys) for sentence in sentences for _, end, keys in sentence.labels)
         profiles = self._lexicon.dictionary.table.get(spans.keys(morphemes))

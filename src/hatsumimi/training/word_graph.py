@@ -8,7 +8,7 @@ from scipy import sparse
 
 from hatsumimi.categories import Categories
 from hatsumimi.rules import Rules
-from hatsumimi.tagging.dictionary import Dictionary, SenseSource, look_up_all
+from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource, look_up_all
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.native import Array
 
@@ -27,7 +27,7 @@ class ScoredSenses(NamedTuple):
     score: Array
 
     def entries(self, threshold: float) -> Iterator[tuple[str, int, int]]:
-        """For `Dictionary.build`. At 0 there are none, so nothing is narrowed, as in the paper's figure 1."""
+        """For `SenseDictionary.build`. At 0 there are none, so nothing is narrowed, as in the paper's figure 1."""
         kept = (self.score >= threshold - 1e-6) & (threshold > 0)
         for word, category in zip(self.word[kept].tolist(), self.category[kept].tolist(), strict=True):
             yield self.words[word], category, SenseSource.PATTERN
@@ -49,10 +49,10 @@ class WordGraph:
     def __init__(
         self,
         pairs: Mapping[tuple[str, str], int],
-        seeds: Dictionary,
+        seeds: SenseDictionary,
         rules: Rules,
         categories: Categories,
-        more_seeds: Sequence[Dictionary] = (),
+        more_seeds: Sequence[SenseDictionary] = (),
     ) -> None:
         """`seeds` holds the names of the seed articles, with a column for each of `categories`."""
         words: dict[str, int] = {}

@@ -26,11 +26,11 @@ class AliasDecision(Struct, forbid_unknown_fields=True):
     status: Literal["accepted", "rejected"]
 
 
-class Reading(Struct):
+class GuessedReading(Struct):
     reading: str | None
 
 
-@router.get("/reading", **documented(Reading))
+@router.get("/reading", **documented(GuessedReading))
 def read_name(
     service: Served,
     name: Annotated[str, Query(max_length=MAX_NAME_CHARS)] = "",
@@ -39,10 +39,12 @@ def read_name(
 ) -> Response:
     """The reading that a name would be saved with; null if it would be a coin toss."""
     if entry is None:
-        return answer(Reading(guessed_reading(name, category)))
+        return answer(GuessedReading(guessed_reading(name, category)))
     with service.reading() as kb:
         old = kb.entry(entry)
-    return answer(Reading(reading_after_renaming(old.name, old.reading, old.reading_source, name, old.category)[0]))
+    return answer(
+        GuessedReading(reading_after_renaming(old.name, old.reading, old.reading_source, name, old.category)[0])
+    )
 
 
 @router.get("/aliases", **documented(AliasPage))

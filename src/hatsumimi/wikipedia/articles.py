@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from hatsumimi.wikipedia.dumps import Page, Shard, pages_in, shards_of
+from hatsumimi.wikipedia.dumps import DumpPage, Shard, pages_in, shards_of
 from hatsumimi.wikipedia.hypernyms import hypernyms_of
 from hatsumimi.wikipedia.titles import is_list, normal_title
 from hatsumimi.wikipedia.wikitext import Link, to_prose
@@ -70,11 +70,11 @@ def read_shard(shard: Shard, *, leads_only: bool = False) -> Contents:
     return Contents(articles, redirects, dict(skipped))
 
 
-def _wikitext_of(page: Page) -> str | None:
+def _wikitext_of(page: DumpPage) -> str | None:
     return page.source_text or (page.text if page.template is None else None)
 
 
-def _is_disambiguation(page: Page, wikitext: str | None) -> bool:
+def _is_disambiguation(page: DumpPage, wikitext: str | None) -> bool:
     if page.template is not None:
         return any(map(_DISAMBIGUATION_NAME.fullmatch, page.template))
     return _DISAMBIGUATION_CALL.search(wikitext or "") is not None

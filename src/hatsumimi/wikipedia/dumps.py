@@ -35,7 +35,7 @@ class _Redirect(Struct):
     namespace: int = 0
 
 
-class Page(Struct):
+class DumpPage(Struct):
     """A page in the fields of CirrusSearch, of which the other forms have a part."""
 
     title: str | None = None
@@ -51,7 +51,7 @@ class Page(Struct):
     """Marks the line of instructions that CirrusSearch puts before each page."""
 
 
-_DECODER = msgspec.json.Decoder(Page)
+_DECODER = msgspec.json.Decoder(DumpPage)
 
 
 def dump_files(paths: Iterable[Path]) -> list[Path]:
@@ -90,7 +90,7 @@ def check_dump(path: Path) -> None:
         _form_of(stream.read(1 << 12).removeprefix(codecs.BOM_UTF8), stream.label)
 
 
-def pages_in(shard: Shard) -> Iterator[Page]:
+def pages_in(shard: Shard) -> Iterator[DumpPage]:
     return _xml_pages(shard) if shard.form == "xml" else _json_pages(shard)
 
 
@@ -102,7 +102,7 @@ def _form_of(head: bytes, file: str) -> Literal["xml", "json"]:
     raise HatsumimiError(f"{file}: {'not a Wikipedia dump' if head else 'empty'}; give {_FORMS}")
 
 
-def _xml_pages(shard: Shard) -> Iterator[Page]:
+def _xml_pages(shard: Shard) -> Iterator[DumpPage]:
     # Parsed apart from the root, a page has no namespace, whichever schema it is of, and can declare no entity.
     start = shard.data.find(_PAGE_START)
     while start >= 0:
@@ -113,11 +113,11 @@ def _xml_pages(shard: Shard) -> Iterator[Page]:
         except (ElementTree.ParseError, ValueError):
             line = shard.first_line + shard.data.count(b"\n", 0, start)
             raise HatsumimiError(f"{shard.file}:{line}: this page's XML is damaged; download the dump again") from None
-        yield Page(page.findtext("title", ""), page.findtext("revision[last()]/text", ""), namespace)
+        yield DumpPage(page.findtext("title", ""), page.findtext("revision[last()]/text", ""), namespace)
         start = shard.data.find(_PAGE_START, end)
 
 
-def _json_pages(shard: Shard) -> Iterator[Page]:
+def _json_pages(shard: Shard) -> Iterator[DumpPage]:
     in_cirrus = False
     for line, data in enumerate(shard.data.split(b"\n"), shard.first_line):
         if not data.strip():

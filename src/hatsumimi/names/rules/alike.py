@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hatsumimi.names.catalogue import Catalogue, Sense, linked, may_be_one, shared_posts
+from hatsumimi.names.catalogue import NameCatalogue, NameSense, linked, may_be_one, shared_posts
 from hatsumimi.names.kana import IS_READING, sound, sound_with_length
 from hatsumimi.names.latin import by_romaji, is_common_word, read_latin
 from hatsumimi.names.spelling import look_alike_key
-from hatsumimi.names.things import Link
+from hatsumimi.names.things import ThingLink
 from hatsumimi.names.usual import known_as
 
 _LATIN_WORDS = re.compile(r"[A-Za-z](?:[A-Za-z&'. -]*[A-Za-z])?")
@@ -17,8 +17,8 @@ _JOINTS = re.compile(r"[ ・=\-]")
 _MOST_ALIKE = 6
 
 
-def look_alikes(catalogue: Catalogue) -> Iterator[Link]:
-    first: dict[str, Sense] = {}
+def look_alikes(catalogue: NameCatalogue) -> Iterator[ThingLink]:
+    first: dict[str, NameSense] = {}
     for sense in catalogue.senses:
         if len(key := look_alike_key(sense.key)) > 2:
             other = first.setdefault(key, sense)
@@ -26,13 +26,13 @@ def look_alikes(catalogue: Catalogue) -> Iterator[Link]:
                 yield linked(sense, other, "look_alike", 0.7)
 
 
-def scripts(catalogue: Catalogue) -> Iterator[Link]:
+def scripts(catalogue: NameCatalogue) -> Iterator[ThingLink]:
     """グーグル and Google, オープンAI and OpenAI."""
     in_kana = defaultdict(list)
     for sense in catalogue.senses:
         if _KATAKANA.search(sense.name) and (key := _sound_key(_aloud(sense.name))):
             in_kana[key].append(sense)
-    pairs: defaultdict[Sense, list[Sense]] = defaultdict(list)
+    pairs: defaultdict[NameSense, list[NameSense]] = defaultdict(list)
     for sense in catalogue.senses if in_kana else ():
         if _LATIN_WORDS.search(sense.name):
             keys = {_sound_key(reading) for reading in (_aloud(sense.name), sense.thing.reading)}
@@ -45,12 +45,12 @@ def scripts(catalogue: Catalogue) -> Iterator[Link]:
             yield linked(kana, latin, "same_reading", 0.6 if has_rival else _script_score(kana, latin))
 
 
-def _is_mistyped(kana: Sense, latin: Sense) -> bool:
+def _is_mistyped(kana: NameSense, latin: NameSense) -> bool:
     """The tagger takes most Latin names that it does not know for products."""
     return kana.group == "person" and latin.category == "product" and bool(latin.posts) and " " in latin.name
 
 
-def _script_score(kana: Sense, latin: Sense) -> float:
+def _script_score(kana: NameSense, latin: NameSense) -> float:
     length = len(_sound_key(_aloud(kana.name)))
     if length < 3:
         return 0.7
@@ -82,5 +82,5 @@ def _sound_key(spoken: str | None) -> str:
     return loose if len(loose) > 5 or not IS_READING.fullmatch(spoken) else sound_with_length(spoken)
 
 
-def _latin_in(sense: Sense) -> int:
+def _latin_in(sense: NameSense) -> int:
     return sum(letter.isascii() for letter in sense.key)

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 
-from hatsumimi.names.catalogue import Catalogue, Sense, linked, may_be_one, shared_posts
+from hatsumimi.names.catalogue import NameCatalogue, NameSense, linked, may_be_one, shared_posts
 from hatsumimi.names.japanese import HAS_KANJI, reader
 from hatsumimi.names.kana import katakana, likeness
 from hatsumimi.names.latin import is_common_word
 from hatsumimi.names.short_forms import initials
 from hatsumimi.names.spelling import bare_key, usual_kanji
-from hatsumimi.names.things import Link
+from hatsumimi.names.things import ThingLink
 from hatsumimi.names.usual import known_as
 
 _ENDINGS = {
@@ -25,7 +25,7 @@ _WELL_USED = 5
 _RARE_SURNAME, _COMMON_SURNAME = 3, 6
 
 
-def regular_short_forms(catalogue: Catalogue) -> Iterator[Link]:
+def regular_short_forms(catalogue: NameCatalogue) -> Iterator[ThingLink]:
     longs = defaultdict(list)
     for sense in catalogue.senses:
         if ending := _ENDING.search(sense.name):
@@ -40,9 +40,9 @@ def regular_short_forms(catalogue: Catalogue) -> Iterator[Link]:
                 yield linked(short, long, "initials", 0.92 if together >= max(3, 0.2 * len(short.posts)) else 0.6)
 
 
-def without_makers(catalogue: Catalogue) -> Iterator[Link]:
+def without_makers(catalogue: NameCatalogue) -> Iterator[ThingLink]:
     """Firefly for Adobe Firefly, and Opus 4.6 for Claude Opus 4.6; but not Llama for Code Llama."""
-    longs: defaultdict[Sense, list[tuple[str, Sense]]] = defaultdict(list)
+    longs: defaultdict[NameSense, list[tuple[str, NameSense]]] = defaultdict(list)
     posts_of: defaultdict[str, set[int]] = defaultdict(set)
     for sense in catalogue.senses:
         first, _, rest = sense.name.partition(" ")
@@ -79,15 +79,15 @@ def _maker_key(word: str) -> str:
     )
 
 
-def _is_company(catalogue: Catalogue, word: str) -> bool:
+def _is_company(catalogue: NameCatalogue, word: str) -> bool:
     return _maker_key(word)[:1] == "#" or any(sense.category == "corporation" for sense in catalogue.named(word))
 
 
-def _is_family(word: str, short: Sense) -> bool:
+def _is_family(word: str, short: NameSense) -> bool:
     return bool(_MODEL.match(short.name)) and word.isalpha() and not is_common_word(word)
 
 
-def _maker_score(short: Sense, long: Sense, makers_posts: Set[int], maker: str) -> float:
+def _maker_score(short: NameSense, long: NameSense, makers_posts: Set[int], maker: str) -> float:
     is_model = bool(_MODEL.match(short.name))
     is_common = short.thing.is_ordinary or all(map(is_common_word, short.name.split())) or len(short.key) < 4
     if not (short.posts and long.posts):
@@ -102,8 +102,8 @@ def _maker_score(short: Sense, long: Sense, makers_posts: Set[int], maker: str) 
     return 0.6 if share >= 0.15 and not is_common else 0.0
 
 
-def surnames(catalogue: Catalogue) -> Iterator[Link]:
-    bearers: defaultdict[Sense, list[Sense]] = defaultdict(list)
+def surnames(catalogue: NameCatalogue) -> Iterator[ThingLink]:
+    bearers: defaultdict[NameSense, list[NameSense]] = defaultdict(list)
     for sense in catalogue.senses:
         if surname := _surname(sense):
             for short in catalogue.named(surname):
@@ -115,7 +115,7 @@ def surnames(catalogue: Catalogue) -> Iterator[Link]:
             yield linked(short, full, "surname", score)
 
 
-def _surname(sense: Sense) -> str:
+def _surname(sense: NameSense) -> str:
     if sense.group not in ("person", None) or sense.category not in ("person", None):
         return ""
     if foreign := _FOREIGN_NAME.fullmatch(sense.name):
@@ -126,7 +126,7 @@ def _surname(sense: Sense) -> str:
     return ""
 
 
-def _surname_score(short: Sense, full: Sense, people: Sequence[Sense]) -> float:
+def _surname_score(short: NameSense, full: NameSense, people: Sequence[NameSense]) -> float:
     if not (short.posts and full.posts):
         return 0.6 if len(people) == 1 and len(short.key) > 1 else 0.0
     rivals = sum(len(person.posts) for person in people if not _is_respelling(person, full))
@@ -146,7 +146,7 @@ def _surname_score(short: Sense, full: Sense, people: Sequence[Sense]) -> float:
     return 0.92 if is_sure else 0.65
 
 
-def _is_respelling(person: Sense, full: Sense) -> bool:
+def _is_respelling(person: NameSense, full: NameSense) -> bool:
     """ジェンスン and ジェンセン are no two people, nor is a name that the tagger cut short or ran on."""
     if person.key in full.key or full.key in person.key:
         return True

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 
-from hatsumimi.names.catalogue import Catalogue, Sense, linked, may_be_one, shared_posts
+from hatsumimi.names.catalogue import NameCatalogue, NameSense, linked, may_be_one, shared_posts
 from hatsumimi.names.statements import Statement, relation_between
-from hatsumimi.names.things import Link
+from hatsumimi.names.things import ThingLink
 
 _COUNTRIES = "米英独仏豪"
 
 
-def stated(catalogue: Catalogue, statements: Mapping[Statement, Set[int]]) -> Iterator[Link]:
-    claims: defaultdict[Sense, dict[Sense, tuple[str, set[int]]]] = defaultdict(dict)
+def stated(catalogue: NameCatalogue, statements: Mapping[Statement, Set[int]]) -> Iterator[ThingLink]:
+    claims: defaultdict[NameSense, dict[NameSense, tuple[str, set[int]]]] = defaultdict(dict)
     for statement, posts in statements.items():
         for alias in catalogue.named(statement.alias)[:1]:
             for main in _names(catalogue, statement):
@@ -27,7 +27,7 @@ def stated(catalogue: Catalogue, statements: Mapping[Statement, Set[int]]) -> It
                 )
 
 
-def _names(catalogue: Catalogue, statement: Statement) -> Iterator[Sense]:
+def _names(catalogue: NameCatalogue, statement: Statement) -> Iterator[NameSense]:
     """The text before a bracket may start with words that are no part of the name."""
     name = statement.name
     for start in range(len(name) - 1):
@@ -40,13 +40,13 @@ def _names(catalogue: Catalogue, statement: Statement) -> Iterator[Sense]:
                 return
 
 
-def _all_alike(main: Sense, mains: Mapping[Sense, object]) -> bool:
+def _all_alike(main: NameSense, mains: Mapping[NameSense, object]) -> bool:
     """Whether the long forms are one name in English and Japanese, or with a word more."""
     rivals = [other for other in mains if other.name.isascii() == main.name.isascii()]
     return len(mains) <= 3 and all(other.key.endswith(main.key) or main.key.endswith(other.key) for other in rivals)
 
 
-def _score(alias: Sense, main: Sense, relation: str, posts: Set[int]) -> float:
+def _score(alias: NameSense, main: NameSense, relation: str, posts: Set[int]) -> float:
     """One post's abbreviation says little of a short string that many other posts use."""
     is_long = min(len(alias.key), len(main.key)) > 4
     if relation == "script" and is_long and not (alias.thing.is_ordinary or main.thing.is_ordinary):

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hatsumimi.names.catalogue import Catalogue, Sense, linked, shared_posts
-from hatsumimi.names.things import Link
-from hatsumimi.names.usual import Known, known_as
+from hatsumimi.names.catalogue import NameCatalogue, NameSense, linked, shared_posts
+from hatsumimi.names.things import ThingLink
+from hatsumimi.names.usual import WellKnownName, known_as
 
 
-def usual_names(catalogue: Catalogue) -> Iterator[Link]:
-    found: defaultdict[int, list[tuple[bool, Known, Sense]]] = defaultdict(list)
+def usual_names(catalogue: NameCatalogue) -> Iterator[ThingLink]:
+    found: defaultdict[int, list[tuple[bool, WellKnownName, NameSense]]] = defaultdict(list)
     for sense in catalogue.senses:
         meanings = known_as(sense.key, sense.category)
         plain_meanings = sum(not known.is_doubtful for known in meanings)
@@ -29,7 +29,7 @@ def usual_names(catalogue: Catalogue) -> Iterator[Link]:
                 )
 
 
-def _doubtful(known: Known, sense: Sense, main: Sense, is_main_clear: bool) -> float:
+def _doubtful(known: WellKnownName, sense: NameSense, main: NameSense, is_main_clear: bool) -> float:
     """For a name such as JAL or 日立, which may mean something else."""
     if sense.posts and main.posts:
         together = len(shared_posts(sense, main))

@@ -11,7 +11,7 @@ from hatsumimi.text.arrays import Floats2d, Keys1d
 from hatsumimi.text.keys import EMPTY_KEY, combine, name_keys
 from hatsumimi.text.morphemes import AFTER_SENTENCE, Morphemes
 from hatsumimi.text.native import Array, helper, kernel
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 from hatsumimi.text.table import Table, look_up
 
 _REACH, _LONGEST_GRAM = 48, 3
@@ -32,7 +32,7 @@ class Extractor(NamedTuple):
     stop_words: Table
     verb_weights: Array
 
-    def features(self, morphemes: Morphemes, spans: Spans) -> SparseRows:
+    def features(self, morphemes: Morphemes, spans: TokenSpans) -> SparseRows:
         """As keys: the sentence's bag of words, 1- to 3-grams on each side, and the governing verb's base form."""
         verbs = governing_verbs(morphemes, spans.stop, self.verb_weights).tolist()
         verb_keys = name_keys(["" if verb == NO_VERB else base_form(morphemes, verb) for verb in verbs])
@@ -87,7 +87,7 @@ def _is_word(tokens: Morphemes, token: int, stop_words: Table) -> bool:
 
 
 @kernel
-def _features(tokens: Morphemes, spans: Spans, verb_keys: Keys1d, stop_words: Table) -> tuple[Array, Array]:
+def _features(tokens: Morphemes, spans: TokenSpans, verb_keys: Keys1d, stop_words: Table) -> tuple[Array, Array]:
     starts = np.zeros(len(verb_keys) + 1, np.int64)
     features = np.empty(len(verb_keys) * _MOST_FEATURES, np.uint64)
     count = 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.tagging.dictionary import PEOPLES_SOURCES, Dictionary, SenseSource
+from hatsumimi.tagging.dictionary import PEOPLES_SOURCES, SenseDictionary, SenseSource
 from hatsumimi.tagging.fast.combiner import softmax_in_place
 from hatsumimi.tagging.fast.expert_input import HASHED_ROWS
 from hatsumimi.tagging.fast.meanings import Meanings, meanings_of
@@ -65,7 +65,7 @@ class AdapterInput(NamedTuple):
 class AdaptedClassifier(NamedTuple):
     base: SenseClassifier
     adapter: Adapter
-    lexicon: Dictionary
+    lexicon: SenseDictionary
     """It tells the base of the default categories, if the model's own dictionaries have others."""
 
     @property

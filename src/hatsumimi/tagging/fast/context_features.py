@@ -9,7 +9,7 @@ from hatsumimi.text.arrays import Chars1d, Ints1d
 from hatsumimi.text.keys import combine
 from hatsumimi.text.morphemes import AFTER_SENTENCE, Morphemes
 from hatsumimi.text.native import helper, int64, subroutine
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 from hatsumimi.text.table import Table
 
 TOPIC_WORDS = 24
@@ -87,7 +87,13 @@ def _read_topic(
 
 @subroutine
 def read_context(
-    tokens: Morphemes, word_ids: Ints1d, hypernyms: Table, folded: Chars1d, spans: Spans, span: int, found: ExpertInput
+    tokens: Morphemes,
+    word_ids: Ints1d,
+    hypernyms: Table,
+    folded: Chars1d,
+    spans: TokenSpans,
+    span: int,
+    found: ExpertInput,
 ) -> int:
     """Fill in a span's row, and return its `MentionFeatures.apposed`."""
     first, stop = int64(spans.first[span]), int64(spans.stop[span])

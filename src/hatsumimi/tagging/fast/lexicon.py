@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from hatsumimi.tagging.dictionary import Dictionary
+from hatsumimi.tagging.dictionary import SenseDictionary
 from hatsumimi.tagging.gazetteer import Gazetteer
 from hatsumimi.text.arrays import Bytes1d, Ints1d, Ints2d
 from hatsumimi.text.morphemes import Morphemes
 
 
 class HashedLexicon(NamedTuple):
-    dictionary: Dictionary
+    dictionary: SenseDictionary
     prefixes: Bytes1d
     """See `Gazetteer`."""
     kind_of_profile: Ints1d

@@ -14,7 +14,7 @@ from hatsumimi.text.arrays import Ints1d, Keys1d
 from hatsumimi.text.characters import Characters, characters
 from hatsumimi.text.morphemes import Morphemes
 from hatsumimi.text.native import Array, kernel
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 from hatsumimi.text.table import Table, look_up
 
 
@@ -35,7 +35,7 @@ class MentionFeatures(NamedTuple):
         return MentionFeatures(self.context.take(rows), self.name.take(rows), self.keys[rows], self.apposed[rows])
 
 
-def mention_features(tokens: Tokens, spans: Spans, keys: Keys1d, hypernyms: Table) -> MentionFeatures:
+def mention_features(tokens: Tokens, spans: TokenSpans, keys: Keys1d, hypernyms: Table) -> MentionFeatures:
     """`keys` are the spans' own."""
     count = len(keys)
     context = ExpertInput.empty(count, context_features.FEATURES, context_features.ROLES, context_features.TOPIC_WORDS)
@@ -49,7 +49,7 @@ def mention_features(tokens: Tokens, spans: Spans, keys: Keys1d, hypernyms: Tabl
 def _read(
     tokens: Morphemes,
     word_ids: Ints1d,
-    spans: Spans,
+    spans: TokenSpans,
     word_table: Table,
     hypernyms: Table,
     table: Characters,

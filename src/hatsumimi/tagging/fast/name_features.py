@@ -10,7 +10,7 @@ from hatsumimi.text.characters import Characters
 from hatsumimi.text.keys import combine
 from hatsumimi.text.morphemes import Morphemes, script_of
 from hatsumimi.text.native import int64, subroutine
-from hatsumimi.text.spans import Spans
+from hatsumimi.text.spans import TokenSpans
 from hatsumimi.text.table import Table
 
 TOPIC_WORDS = 6
@@ -44,7 +44,7 @@ def read_name(
     whole: int,
     hypernyms: Table,
     table: Characters,
-    spans: Spans,
+    spans: TokenSpans,
     span: int,
     found: ExpertInput,
 ) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from hatsumimi.categories import Categories
 from hatsumimi.rules import Rules
-from hatsumimi.tagging.dictionary import Dictionary, look_up_all
+from hatsumimi.tagging.dictionary import SenseDictionary, look_up_all
 from hatsumimi.tagging.examples import Example, allowed_categories, located
 from hatsumimi.tagging.fast.classifier import Classifier, Expert, opinions
 from hatsumimi.tagging.fast.expert_input import ExpertInput
@@ -28,7 +28,7 @@ def train_classifier(
     examples: Sequence[Example],
     categories: Categories,
     rules: Rules,
-    dictionaries: Sequence[Dictionary],
+    dictionaries: Sequence[SenseDictionary],
     words: Words,
     seed: int = 0,
     signatures: Signatures | None = None,

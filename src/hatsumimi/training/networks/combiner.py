@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from hatsumimi.categories import Categories
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary, SenseSource
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseDictionary, SenseSource
 from hatsumimi.tagging.fast.combiner import (
     FULLY_LISTED,
     HAS_SIGNATURE,
@@ -66,7 +66,7 @@ def fit_combiner(
     return combiner
 
 
-def affinity_of(categories: Categories, dictionaries: Sequence[Dictionary]) -> Floats3d:
+def affinity_of(categories: Categories, dictionaries: Sequence[SenseDictionary]) -> Floats3d:
     """By level of listing, how much one sense suggests another: by group, or as written entries pair them."""
     groups = np.array([category.group for category in categories])
     same_group = (groups[:, None] == groups) & (groups != "none")

@@ -15,16 +15,16 @@ from hatsumimi.training.draft import Draft, Parts
 from hatsumimi.training.progress import Progress
 from hatsumimi.training.recipe import classifier, wikipedia
 from hatsumimi.training.recipe.detector import detector_parts
-from hatsumimi.training.recipe.entries import Entry, all_entries, labelled_entries
+from hatsumimi.training.recipe.entries import LexiconEntry, all_entries, labelled_entries
 from hatsumimi.training.recipe.files import Files
 from hatsumimi.training.recipe.inventions import Noise, patterned_names
 from hatsumimi.training.recipe.lexicon import DescribedLexicon, build_lexicon
 from hatsumimi.training.recipe.ordinary import ordinary_table
 from hatsumimi.training.recipe.schema import DetectorData, Recipe
-from hatsumimi.training.recipe.sentences import Sentences, all_sentences
+from hatsumimi.training.recipe.sentences import SplitSentences, all_sentences
 from hatsumimi.training.recipe.spans import train_spans
 from hatsumimi.training.recipe.steps import Steps
-from hatsumimi.training.recipe.texts import LeftOut, documents_by_id, unmeasured_texts
+from hatsumimi.training.recipe.texts import MeasuredText, documents_by_id, unmeasured_texts
 from hatsumimi.training.recipe.treebanks import knp_sentences, phrases_of
 from hatsumimi.training.recipe.vectors import build_words
 
@@ -36,7 +36,7 @@ class Build:
 
     def __init__(self, recipe: Recipe, work: Path, progress: Progress) -> None:
         step, seed = Steps(work, progress), recipe.seed
-        left_out = step("left-out", LeftOut.of, recipe.measured)
+        left_out = step("left-out", MeasuredText.of, recipe.measured)
         documents = step("documents", documents_by_id, recipe.texts)
         texts = step("texts", unmeasured_texts, documents, left_out, seed)
         self.sentences = sentences = step("sentences", all_sentences, recipe.sentences, documents, left_out)
@@ -72,12 +72,14 @@ class Build:
         return {name: part for step in self._parts for name, part in step.result.items()}
 
 
-def _final_lexicon(entries: list[Entry], patterns: list[Entry], sentences: Sentences) -> DescribedLexicon:
+def _final_lexicon(
+    entries: list[LexiconEntry], patterns: list[LexiconEntry], sentences: SplitSentences
+) -> DescribedLexicon:
     return build_lexicon(entries, patterns, labelled_entries(sentences.for_lexicon))
 
 
 def _tagger_parts(
-    words: Words, described: DescribedLexicon, senses: Classifier, spans: SpanNetwork, sentences: Sentences
+    words: Words, described: DescribedLexicon, senses: Classifier, spans: SpanNetwork, sentences: SplitSentences
 ) -> Parts:
     parts: Parts = {"words": words, "lexicon": described.lexicon, "classifier": senses, "spans": spans}
     calibration = calibrate(_model(parts, {"calibration": UNFITTED}), sentences.held_out, _STIFFNESS)

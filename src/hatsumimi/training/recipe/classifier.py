@@ -13,11 +13,11 @@ from hatsumimi.text.fold import fold
 from hatsumimi.training.examples import match_examples, sample_evenly
 from hatsumimi.training.hypernym_table import hypernym_table
 from hatsumimi.training.networks.classifier import train_classifier
-from hatsumimi.training.recipe.entries import SURE_SOURCES, Entry, Harvest, written_signatures
+from hatsumimi.training.recipe.entries import SURE_SOURCES, Harvest, LexiconEntry, written_signatures
 from hatsumimi.training.recipe.files import Files
 from hatsumimi.training.recipe.lexicon import DescribedLexicon
-from hatsumimi.training.recipe.sentences import Sentences
-from hatsumimi.training.recipe.texts import LeftOut
+from hatsumimi.training.recipe.sentences import SplitSentences
+from hatsumimi.training.recipe.texts import MeasuredText
 from hatsumimi.training.sentences import sentence_examples
 
 _WEIGHT_OF_A_LINK = 0.25
@@ -35,12 +35,12 @@ def matched_examples(texts: Sequence[str], described: DescribedLexicon, seed: in
 
 
 def all_examples(
-    sentences: Sentences,
+    sentences: SplitSentences,
     harvest: Harvest,
     matched: list[Example],
-    entries: Sequence[Entry],
+    entries: Sequence[LexiconEntry],
     invented: dict[str, list[str]],
-    left_out: LeftOut,
+    left_out: MeasuredText,
     seed: int,
 ) -> list[Example]:
     """As in the paper, the words that the classifier is measured on are new to it."""

@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from hatsumimi.discovery import judge, paper
+from hatsumimi.discovery import judge
 from hatsumimi.discovery.features import Cases, features_of
 from hatsumimi.discovery.key_set import KeySet
 from hatsumimi.discovery.known import Known
-from hatsumimi.discovery.nearest_title import NearestTitle
 from hatsumimi.discovery.settings import FREQUENT
+from hatsumimi.papers.maki2015 import detector as paper
+from hatsumimi.papers.maki2015.examples import Titles, labelled_names
+from hatsumimi.papers.maki2015.nearest_title import NearestTitle
+from hatsumimi.papers.maki2015.training import gather_uses, train_svm
 from hatsumimi.records import Post
 from hatsumimi.sources import parse_time
 from hatsumimi.tagging.model import Model
@@ -19,8 +22,6 @@ from hatsumimi.text.fold import fold
 from hatsumimi.text.keys import name_keys
 from hatsumimi.text.native import Array
 from hatsumimi.training.detector import adjust, is_early, labelled_cases, replay
-from hatsumimi.training.detector_examples import Titles, labelled_names
-from hatsumimi.training.detector_svm import gather_uses, train_svm
 from hatsumimi.training.recipe.files import Files
 from hatsumimi.training.recipe.schema import DetectorData
 

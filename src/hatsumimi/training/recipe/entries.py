@@ -32,7 +32,7 @@ class Flag(IntFlag):
 SURE_SOURCES = SenseSource.LIST | SenseSource.WIKIPEDIA | SenseSource.WRITTEN_USUAL
 """Sources that give a name's main sense, so that it can serve as a seed or an example."""
 Value = TypeVar("Value")
-Entry = tuple[str, str | None, int]
+LexiconEntry = tuple[str, str | None, int]
 """(string, category, `SenseSource`) or (string, None, `Flag`)."""
 
 _IPADIC = {"人名,一般": "person", "地域": "gpe", "組織": "corporation"}
@@ -44,11 +44,11 @@ _QUALIFIER = re.compile(r"[ _]\(.+\)$")
 class Harvest(NamedTuple):
     """What Wikipedia gives."""
 
-    entries: list[Entry]
+    entries: list[LexiconEntry]
     examples: list[Example]
 
 
-def all_entries(written: Written, lists: Sequence[NameList], harvest: Harvest) -> list[Entry]:
+def all_entries(written: Written, lists: Sequence[NameList], harvest: Harvest) -> list[LexiconEntry]:
     readers = {"juman": _juman, "ipadic": _ipadic, "enamdict": _enamdict}
     listed = (readers[each.format](each.file) if each.format in readers else _listed(each) for each in lists)
     # Plain integers take far less room in the cache than flags do.
@@ -64,13 +64,13 @@ def written_signatures(files: Files) -> Iterator[tuple[str, str, list[str]]]:
                 yield word, category, related.split()
 
 
-def labelled_entries(sentences: Iterable[Sentence]) -> Iterator[Entry]:
+def labelled_entries(sentences: Iterable[Sentence]) -> Iterator[LexiconEntry]:
     """The senses that names have in labelled text."""
     for text, labels, _ in sentences:
         yield from ((text[start:end], keys[0], SenseSource.LIST) for start, end, keys in labels if keys != (OTHER,))
 
 
-def _written(written: Written) -> Iterator[Entry]:
+def _written(written: Written) -> Iterator[LexiconEntry]:
     headwords = set()
     for word, rank, category in _senses(written.senses):
         headwords.add(fold(word))
@@ -93,7 +93,7 @@ def _by_beginning(table: dict[str, Value], kind: str) -> Value | None:
     return next((value for beginning, value in table.items() if kind.startswith(beginning)), None)
 
 
-def _listed(given: NameList) -> Iterator[Entry]:
+def _listed(given: NameList) -> Iterator[LexiconEntry]:
     flags = {kind: Flag[name.upper()] for kind, name in given.flags.items()}
     for name, kind in _rows(given):
         yield name, None, _by_beginning(flags, kind) or Flag.LISTED
@@ -127,12 +127,12 @@ def _spellings(spelling: str, name: str, kind: str) -> list[str]:
     return [plain, _COMPANY_FORM.sub("", name)] if spelling == "company" else [plain]
 
 
-def _by_hypernym(name: str, hypernym: str) -> Iterator[Entry]:
+def _by_hypernym(name: str, hypernym: str) -> Iterator[LexiconEntry]:
     if category := default_rules().category(hypernym):
         yield name, category, SenseSource.WIKIPEDIA
 
 
-def _juman(files: Files) -> Iterator[Entry]:
+def _juman(files: Files) -> Iterator[LexiconEntry]:
     hypernyms, redirects = {}, {}
     for line in files.lines():
         title = line.split(",")[0]
@@ -152,7 +152,7 @@ def _place(name: str) -> str:
     return category if category in ("landform", "goe", "line") else "gpe"
 
 
-def _ipadic(files: Files) -> Iterator[Entry]:
+def _ipadic(files: Files) -> Iterator[LexiconEntry]:
     for surface, _, _, _, pos, fine_pos, *details in ipadic_rows(files):
         kind = ",".join(details[:2])
         if fine_pos != "固有名詞":
@@ -165,7 +165,7 @@ def _ipadic(files: Files) -> Iterator[Entry]:
             yield surface, None, {"人名,姓": Flag.SURNAME, "人名,名": Flag.GIVEN_NAME}.get(kind, Flag.PROPER)
 
 
-def _enamdict(files: Files) -> Iterator[Entry]:
+def _enamdict(files: Files) -> Iterator[LexiconEntry]:
     for line in islice(files.lines("euc-jp"), 1, None):
         name = line.split(" ")[0]
         for kind in ",".join(re.findall(r"/\(([a-z,]+)\)", line)).split(","):

@@ -8,7 +8,7 @@ from string import ascii_uppercase, digits
 
 from hatsumimi.categories import OTHER
 from hatsumimi.tagging.dictionary import SenseSource
-from hatsumimi.training.recipe.entries import Entry, Flag
+from hatsumimi.training.recipe.entries import Flag, LexiconEntry
 from hatsumimi.training.recipe.files import Files
 from hatsumimi.training.recipe.texts import ipadic_rows
 from hatsumimi.training.sentences import Sentence
@@ -24,7 +24,7 @@ _RANKS = [
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ"))}
 
 
-def patterned_names(patterns_file: Files, entries: Sequence[Entry], seed: int) -> dict[str, list[str]]:
+def patterned_names(patterns_file: Files, entries: Sequence[LexiconEntry], seed: int) -> dict[str, list[str]]:
     """Names whose kind a head word tells, often an English one. `*` is any stem, `#` a digit, `@` a letter."""
     chance = random.Random(seed)
     latin = sorted({name for name, key, _ in entries if key and re.fullmatch("[A-Z][A-Za-z]{1,9}", name)})
@@ -47,7 +47,7 @@ def patterned_names(patterns_file: Files, entries: Sequence[Entry], seed: int) -
     return dict(names)
 
 
-def _people(entries: Sequence[Entry], chance: random.Random) -> Iterator[str]:
+def _people(entries: Sequence[LexiconEntry], chance: random.Random) -> Iterator[str]:
     """Rare and unheard-of surnames, which MeCab cuts to pieces, with given names."""
     surnames, given_names = (
         sorted({name for name, key, bits in entries if not key and bits == flag and re.fullmatch("[一-龥]{1,3}", name)})
@@ -64,7 +64,7 @@ def _people(entries: Sequence[Entry], chance: random.Random) -> Iterator[str]:
 class Noise:
     """Changes to a sentence that add no name."""
 
-    def __init__(self, entries: Sequence[Entry], ipadic: Files, seed: int) -> None:
+    def __init__(self, entries: Sequence[LexiconEntry], ipadic: Files, seed: int) -> None:
         self._chance = random.Random(seed)
         common = sorted({name for name, key, bits in entries if key == OTHER and bits == SenseSource.WRITTEN_USUAL})
         scripts = "[ァ-ヴー]{3,}", "[ァ-ヴー]{3,}", "[一-龥]{2}", "[A-Z]{2,3}"

@@ -8,13 +8,13 @@ import numpy as np
 
 from hatsumimi.categories import OTHER, default_categories
 from hatsumimi.rules import default_rules
-from hatsumimi.tagging.dictionary import Dictionary, SenseSource
+from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource
 from hatsumimi.tagging.fast.lexicon import HashedLexicon
 from hatsumimi.tagging.gazetteer import prefix_filter
 from hatsumimi.tagging.protocols import TYPES
 from hatsumimi.text.arrays import Bools1d, Bytes2d, Floats2d
 from hatsumimi.text.native import Array
-from hatsumimi.training.recipe.entries import Entry, Flag
+from hatsumimi.training.recipe.entries import Flag, LexiconEntry
 
 _LONGEST_NAME = 40
 _PREFIX_BYTES = 2_000_000
@@ -29,7 +29,7 @@ class DescribedLexicon(NamedTuple):
     """For each of the dictionary's profiles."""
 
 
-def build_lexicon(*entries: Iterable[Entry]) -> DescribedLexicon:
+def build_lexicon(*entries: Iterable[LexiconEntry]) -> DescribedLexicon:
     categories = default_categories()
     flag_column, head_column = len(categories), len(categories) + 1
     rows = [
@@ -39,7 +39,7 @@ def build_lexicon(*entries: Iterable[Entry]) -> DescribedLexicon:
     ]
     for hypernym, category in default_rules().by_hypernym.items():
         rows.append((hypernym, head_column, 1 << _GROUPS.index(categories[category].group)))
-    wide = Dictionary.build(rows, len(categories) + 2)
+    wide = SenseDictionary.build(rows, len(categories) + 2)
     senses = np.ascontiguousarray(wide.senses[:, :flag_column])
     # Nearly everything is merely listed, so only a string with nothing else keeps that flag as a trait.
     flags = wide.senses[:, flag_column] & ~np.uint8(Flag.LISTED)
@@ -50,7 +50,7 @@ def build_lexicon(*entries: Iterable[Entry]) -> DescribedLexicon:
     prefixes = prefix_filter(list({name for name, _, _ in rows}), _PREFIX_BYTES)
     first_typed_kind = int(np.argmax(traits[:, 0]))
     lexicon = HashedLexicon(
-        Dictionary(wide.table, senses), prefixes, kind_of_profile.astype(np.int32), first_typed_kind
+        SenseDictionary(wide.table, senses), prefixes, kind_of_profile.astype(np.int32), first_typed_kind
     )
     is_common_noun = flags & (Flag.COMMON_WORD | Flag.PROPER).value == Flag.COMMON_WORD
     return DescribedLexicon(lexicon, traits.astype(np.float32), is_common_noun)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hatsumimi.categories import default_categories
 from hatsumimi.training.recipe.schema import SentenceSet
-from hatsumimi.training.recipe.texts import LeftOut
+from hatsumimi.training.recipe.texts import MeasuredText
 from hatsumimi.training.recipe.treebanks import knp_sentences
 from hatsumimi.training.sentences import Label, Sentence, from_marked
 
@@ -18,7 +18,7 @@ Types = Mapping[str, tuple[str, ...]]
 Labelled = tuple[str, list[Label]]
 
 
-class Sentences(NamedTuple):
+class SplitSentences(NamedTuple):
     training: list[Sentence]
     held_out: list[Sentence]
     """Kept from both networks, to calibrate the scores on."""
@@ -26,8 +26,8 @@ class Sentences(NamedTuple):
     rehearsed: list[Sentence]
 
 
-def all_sentences(sets: Sequence[SentenceSet], documents: Mapping[str, str], left_out: LeftOut) -> Sentences:
-    found = Sentences([], [], [], [])
+def all_sentences(sets: Sequence[SentenceSet], documents: Mapping[str, str], left_out: MeasuredText) -> SplitSentences:
+    found = SplitSentences([], [], [], [])
     for each in sets:
         for text, labels in read_set(each, documents):
             if each.screened and left_out.has_sentence(text):

@@ -13,11 +13,11 @@ from hatsumimi.tagging.words import Words
 from hatsumimi.training.networks.optimisers import repeatable
 from hatsumimi.training.networks.span_network import TorchSpanNetwork
 from hatsumimi.training.networks.span_training import train_span_network
-from hatsumimi.training.recipe.entries import Entry
+from hatsumimi.training.recipe.entries import LexiconEntry
 from hatsumimi.training.recipe.inventions import Noise
 from hatsumimi.training.recipe.lexicon import DescribedLexicon
 from hatsumimi.training.recipe.schema import SpanSettings
-from hatsumimi.training.recipe.sentences import Sentences
+from hatsumimi.training.recipe.sentences import SplitSentences
 from hatsumimi.training.sentences import Sentence
 from hatsumimi.training.span_encoding import Encoded, SpanEncoder
 from hatsumimi.training.swapping import NameSwapper
@@ -27,11 +27,11 @@ _SWAPPED, _NOISY, _UNLISTED = 0.45, 0.3, 0.15
 
 def train_spans(
     settings: SpanSettings,
-    sentences: Sentences,
+    sentences: SplitSentences,
     words: Words,
     described: DescribedLexicon,
     final: DescribedLexicon,
-    entries: Sequence[Entry],
+    entries: Sequence[LexiconEntry],
     invented: dict[str, list[str]],
     noise: Noise,
     seed: int,

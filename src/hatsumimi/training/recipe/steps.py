@@ -16,7 +16,7 @@ from hatsumimi.training.recipe.files import Files
 Result = TypeVar("Result")
 
 
-class Step(Generic[Result]):
+class CachedStep(Generic[Result]):
     def __init__(self, file: Path, progress: Progress, make: Callable[..., Result], inputs: tuple[Any, ...]) -> None:
         self.file, self._progress, self._make, self._inputs = file, progress, make, inputs
 
@@ -26,7 +26,7 @@ class Step(Generic[Result]):
         if self.file.exists():
             kept: Result = pickle.loads(self.file.read_bytes())
             return kept
-        inputs = [each.result if isinstance(each, Step) else each for each in self._inputs]
+        inputs = [each.result if isinstance(each, CachedStep) else each for each in self._inputs]
         began, result = time.process_time(), self._make(*inputs)
         self._progress.say(f"{name}: built in {time.process_time() - began:.0f} CPU seconds")
         self.file.parent.mkdir(parents=True, exist_ok=True)
@@ -41,15 +41,15 @@ class Steps:
     def __init__(self, work: Path, progress: Progress) -> None:
         self._work, self._progress = work, progress
 
-    def __call__(self, name: str, make: Callable[..., Result], *inputs: Any) -> Step[Result]:
+    def __call__(self, name: str, make: Callable[..., Result], *inputs: Any) -> CachedStep[Result]:
         """`make` must read nothing but its inputs: other steps, and pieces of the recipe with their files."""
         described = msgspec.msgpack.encode((_code_checksum(), inputs), enc_hook=_identity)
         file = self._work / f"{name}.{hashlib.sha256(described).hexdigest()[:16]}.step"
-        return Step(file, self._progress, make, inputs)
+        return CachedStep(file, self._progress, make, inputs)
 
 
-def _identity(given: Step[Any] | Files) -> str:
-    return given.file.name if isinstance(given, Step) else given.checksum
+def _identity(given: CachedStep[Any] | Files) -> str:
+    return given.file.name if isinstance(given, CachedStep) else given.checksum
 
 
 @cache

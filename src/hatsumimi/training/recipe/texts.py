@@ -13,12 +13,12 @@ _SHINGLE = 16
 _SENTENCE = re.compile(r"[^。\n]*[。\n]+|[^。\n]+")
 
 
-class LeftOut(NamedTuple):
+class MeasuredText(NamedTuple):
     words: set[str]
     shingles: set[str]
 
     @classmethod
-    def of(cls, measured: Measured) -> "LeftOut":
+    def of(cls, measured: Measured) -> "MeasuredText":
         uses = measured.ambiguous_words.rows()
         texts = [row["text"] for row in (*uses, *measured.texts.rows())]
         texts += "".join(line.split("\t")[0] or "\n" for line in measured.bio.lines()).split("\n")
@@ -39,7 +39,7 @@ def documents_by_id(texts: Files) -> dict[str, str]:
     return {row["id"]: row["text"] for row in texts.rows()}
 
 
-def unmeasured_texts(documents: Mapping[str, str], left_out: LeftOut, seed: int) -> list[str]:
+def unmeasured_texts(documents: Mapping[str, str], left_out: MeasuredText, seed: int) -> list[str]:
     """In a random order."""
     texts = [
         "".join(sentence for sentence in _SENTENCE.findall(text) if not left_out.has_sentence(sentence))

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from hatsumimi.categories import OTHER
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, Dictionary, SenseSource
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseDictionary, SenseSource
 from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.fast import adapter
 from hatsumimi.tagging.model import Model, TaughtNames
@@ -120,7 +120,7 @@ def _split(labels: Labels) -> tuple[Labels, Labels]:
     return taught, held_out
 
 
-def _dictionary(model: Model, labels: Labels) -> Dictionary:
+def _dictionary(model: Model, labels: Labels) -> SenseDictionary:
     """The labelled names. A word with written senses keeps its balance among them, unless the model errs on it."""
     examples, layer = labels.examples, adapted_of(model).adapter
     said = model.classify_many([e.text for e in examples], [(e.start, e.end) for e in examples])
@@ -134,7 +134,7 @@ def _dictionary(model: Model, labels: Labels) -> Dictionary:
             if not (sources & WRITTEN_SOURCES and mention.category in (*example.categories, *parents)):
                 listed.append((example.name, parents[0] if parents else key))
     entries = ((name, model.categories.index(key), SenseSource.TAUGHT.value) for name, key in listed)
-    return Dictionary.build(entries, len(model.categories))
+    return SenseDictionary.build(entries, len(model.categories))
 
 
 def _false_alarms(model: Model, sentences: Sequence[Sentence]) -> Iterator[Example]:

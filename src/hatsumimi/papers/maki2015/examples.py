@@ -11,11 +11,11 @@ import numpy as np
 from hatsumimi.discovery.copies import RecentTexts, are_fresh, fingerprints
 from hatsumimi.discovery.key_set import KeySet
 from hatsumimi.discovery.known import keys_of_list
-from hatsumimi.discovery.ngrams import Sieve
-from hatsumimi.discovery.paper import all_ngrams
-from hatsumimi.discovery.readings import analyse_all
+from hatsumimi.discovery.ngrams import BloomFilter
 from hatsumimi.discovery.settings import Frequent
+from hatsumimi.discovery.tagged import analyse_all
 from hatsumimi.errors import HatsumimiError
+from hatsumimi.papers.maki2015.detector import all_ngrams
 from hatsumimi.records import Post
 from hatsumimi.text.fold import without_qualifiers
 from hatsumimi.text.keys import name_keys
@@ -81,11 +81,11 @@ def labelled_names(stream: Stream, titles: Titles, frequent: Frequent, seed: int
     redirects = [title for title, target in titles.redirects.items() if target]
     to_known = KeySet(name_keys(redirects)[known.has(name_keys([titles.redirects[title] for title in redirects]))])
 
-    sieve, met = Sieve(), KeySet()
-    sieve.add(np.concatenate([added.keys, known.keys, to_known.keys]))
+    watched, met = BloomFilter(), KeySet()
+    watched.add(np.concatenate([added.keys, known.keys, to_known.keys]))
     latest: deque[tuple[Morphemes, Array]] = deque()
     for _, tokens, is_fresh in fresh_batches(stream):
-        keys = first_uses(tokens, is_fresh, all_ngrams(tokens, frequent.ngram, sieve.words))[3]
+        keys = first_uses(tokens, is_fresh, all_ngrams(tokens, frequent.ngram, watched.words))[3]
         met.add(keys[added.has(keys) | known.has(keys) | to_known.has(keys)])
         latest.append((tokens, is_fresh))
         while sum(len(kept.key) for kept, _ in latest) - len(latest[0][0].key) > _LAST_TOKENS:

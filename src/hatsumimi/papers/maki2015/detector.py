@@ -9,12 +9,12 @@ from hatsumimi.discovery.copies import fingerprints
 from hatsumimi.discovery.cues import Sides
 from hatsumimi.discovery.features import Cases, Features
 from hatsumimi.discovery.known import Known
-from hatsumimi.discovery.nearest_title import NearestTitle
 from hatsumimi.discovery.ngrams import EVERYTHING, find_ngrams
-from hatsumimi.discovery.readings import analyse_all
 from hatsumimi.discovery.settings import Frequent
+from hatsumimi.discovery.tagged import analyse_all
 from hatsumimi.discovery.tally import Limits
-from hatsumimi.discovery.uses import NEEDS_BURST, PROPOSED, Observations, Text
+from hatsumimi.discovery.uses import NEEDS_BURST, PROPOSED, Observations, ReadBatch
+from hatsumimi.papers.maki2015.nearest_title import NearestTitle
 from hatsumimi.records import Post
 from hatsumimi.tagging.model import Model
 from hatsumimi.text import pos
@@ -79,8 +79,8 @@ def length_columns(tokens: Morphemes, first: Array, stop: Array) -> Array:
     return np.column_stack([columns_of(LENGTH, stop - first), columns_of(CHARACTERS, chars)])
 
 
-def all_ngrams(tokens: Morphemes, longest: int, sieve: Array = EVERYTHING) -> tuple[Array, Array, Array]:
-    return find_ngrams(tokens, np.ones(len(tokens.key), np.bool_), longest, sieve)
+def all_ngrams(tokens: Morphemes, longest: int, watched: Array = EVERYTHING) -> tuple[Array, Array, Array]:
+    return find_ngrams(tokens, np.ones(len(tokens.key), np.bool_), longest, watched)
 
 
 class PaperObserver:
@@ -96,7 +96,7 @@ class PaperObserver:
         unknown = ~self._known.has(self._model, keys)
         first, stop, last = first[unknown], stop[unknown], stop[unknown] - 1
         blank = np.zeros(len(tokens.key), np.int32)
-        text = Text(tokens, blank.view(np.uint32), Sides(blank, blank))
+        text = ReadBatch(tokens, blank.view(np.uint32), Sides(blank, blank))
         uses = text.uses(first, stop, keys[unknown])
         uses["flags"] = PROPOSED | NEEDS_BURST
 
@@ -122,7 +122,7 @@ class PaperJudge:
         period = frequent.period.total_seconds()
         self.limits = Limits(1 << 18, 1 << 21, frequent.min_count, period, period_is_seconds=True)
 
-    def is_ripe(self, cases: Cases) -> Array:
+    def has_support(self, cases: Cases) -> Array:
         return np.ones(len(cases.use), np.bool_)
 
     def features(self, cases: Cases, posts: Sequence[Post]) -> Features:
@@ -144,4 +144,4 @@ class PaperJudge:
         return probability
 
     def signs(self, cases: Cases) -> dict[str, Array]:
-        return {"frequent": self.is_ripe(cases)}
+        return {"frequent": self.has_support(cases)}

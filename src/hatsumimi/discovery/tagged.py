@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.tagging.model import Model, Reading
+from hatsumimi.tagging.model import Analysis, Model
 from hatsumimi.tagging.verdict import LOG_BELIEF
 from hatsumimi.text.arrays import Doubles1d, Floats1d, Ints2d
 from hatsumimi.text.batching import batches
@@ -13,7 +13,7 @@ from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.native import Array
 
 
-class Tagged(NamedTuple):
+class TaggedBatch(NamedTuple):
     tokens: Morphemes
     spans: Ints2d
     """Rows of (first token, stop token) for every plausible span."""
@@ -27,18 +27,18 @@ class Tagged(NamedTuple):
     """As `tag` gives them; 0 for a span that it leaves out."""
 
 
-def read_all(model: Model, texts: Sequence[str]) -> Tagged:
+def read_all(model: Model, texts: Sequence[str]) -> TaggedBatch:
     parts = [(offset, model.read(batch)) for _, offset, batch in batches(texts)] or [(0, model.read([]))]
     tokens, shifts = _join([(offset, reading.morphemes) for offset, reading in parts])
     columns = zip(*(_columns(reading, shift) for (_, reading), shift in zip(parts, shifts, strict=True)), strict=True)
-    return Tagged(tokens, *map(np.concatenate, columns))
+    return TaggedBatch(tokens, *map(np.concatenate, columns))
 
 
 def analyse_all(texts: Sequence[str]) -> Morphemes:
     return _join([(offset, analyse(batch)) for _, offset, batch in batches(texts)] or [(0, analyse([]))])[0]
 
 
-def _columns(reading: Reading, shift: int) -> tuple[Array, ...]:
+def _columns(reading: Analysis, shift: int) -> tuple[Array, ...]:
     candidates, spans = reading.candidates, reading.spans
     return (
         np.column_stack([candidates.first, candidates.stop]) + shift,

@@ -1,4 +1,4 @@
-"""The linear SVM of Maki et al. 2015, on the features that `discovery.paper` scores."""
+"""The linear SVM of Maki et al. 2015, on the features that `papers.maki2015.detector` scores."""
 
 import warnings
 from collections import defaultdict
@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from hatsumimi.discovery.key_set import KeySet
-from hatsumimi.discovery.nearest_title import NearestTitle
-from hatsumimi.discovery.ngrams import Sieve
-from hatsumimi.discovery.paper import (
+from hatsumimi.discovery.ngrams import BloomFilter
+from hatsumimi.discovery.settings import Frequent
+from hatsumimi.papers.maki2015.detector import (
     COLUMNS,
     DISTANCE,
     SCALE,
@@ -20,16 +20,16 @@ from hatsumimi.discovery.paper import (
     length_columns,
     token_columns,
 )
-from hatsumimi.discovery.settings import Frequent
+from hatsumimi.papers.maki2015.examples import Names, Stream, first_uses, fresh_batches
+from hatsumimi.papers.maki2015.nearest_title import NearestTitle
 from hatsumimi.text.native import Array
 from hatsumimi.text.spans import given_offsets
-from hatsumimi.training.detector_examples import Names, Stream, first_uses, fresh_batches
 
 _MOST_USES_OF_A_NAME = 30
 _COST = 0.1
 
 
-class Uses(NamedTuple):
+class LabelledUses(NamedTuple):
     """A row for each post that uses a labelled name, a name's rows in the order of the stream."""
 
     matrix: Any
@@ -37,16 +37,16 @@ class Uses(NamedTuple):
     key: Array
     is_new: Array
 
-    def take(self, rows: Array) -> "Uses":
-        return Uses(self.matrix[rows], self.key[rows], self.is_new[rows])
+    def take(self, rows: Array) -> "LabelledUses":
+        return LabelledUses(self.matrix[rows], self.key[rows], self.is_new[rows])
 
 
-def gather_uses(stream: Stream, names: Names, titles: NearestTitle, frequent: Frequent) -> Uses:
-    sieve, wanted = Sieve(), KeySet(np.concatenate(names))
-    sieve.add(wanted.keys)
+def gather_uses(stream: Stream, names: Names, titles: NearestTitle, frequent: Frequent) -> LabelledUses:
+    watched, wanted = BloomFilter(), KeySet(np.concatenate(names))
+    watched.add(wanted.keys)
     by_name: dict[int, list[tuple[Array, Array]]] = defaultdict(list)
     for texts, tokens, is_fresh in fresh_batches(stream):
-        found = first_uses(tokens, is_fresh, all_ngrams(tokens, frequent.ngram, sieve.words))
+        found = first_uses(tokens, is_fresh, all_ngrams(tokens, frequent.ngram, watched.words))
         text, first, stop, keys = (column[wanted.has(found[3])] for column in found)
         start, end = given_offsets(tokens.origin, tokens.start[first], tokens.end[stop - 1])
         columns, lengths = token_columns(tokens), length_columns(tokens, first, stop)
@@ -62,10 +62,12 @@ def gather_uses(stream: Stream, names: Names, titles: NearestTitle, frequent: Fr
     sizes = [len(uses) for uses in by_name.values()]
     earlier_mean = sparse.block_diag([np.tri(n, k=-1) / np.maximum(np.arange(n), 1)[:, None] for n in sizes], "csr")
     keys = np.repeat(np.array([*by_name], np.uint64), sizes)
-    return Uses(sparse.hstack([static + dynamic, earlier_mean @ dynamic], "csr"), keys, KeySet(names.added).has(keys))
+    return LabelledUses(
+        sparse.hstack([static + dynamic, earlier_mean @ dynamic], "csr"), keys, KeySet(names.added).has(keys)
+    )
 
 
-def train_svm(uses: Uses, seed: int) -> Svm:
+def train_svm(uses: LabelledUses, seed: int) -> Svm:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
@@ -78,7 +80,7 @@ def train_svm(uses: Uses, seed: int) -> Svm:
     return Svm(weights[:COLUMNS], weights[COLUMNS:], float(fitted.intercept_[0]))
 
 
-def margins(svm: Svm, uses: Uses) -> Array:
+def margins(svm: Svm, uses: LabelledUses) -> Array:
     return np.asarray(uses.matrix @ (np.append(svm.weights, svm.accumulated) / SCALE) + svm.bias)
 
 

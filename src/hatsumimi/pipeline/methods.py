@@ -6,9 +6,9 @@ from hatsumimi.discovery.detector import Judge
 from hatsumimi.discovery.judge import PART, DefaultJudge, Weights
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.observer import Observer
-from hatsumimi.discovery.paper import PaperJudge, PaperObserver
 from hatsumimi.discovery.settings import Method, Settings
 from hatsumimi.discovery.uses import Observations
+from hatsumimi.papers.maki2015.detector import PaperJudge, PaperObserver
 from hatsumimi.tagging.model import Model
 
 
