@@ -11,6 +11,10 @@ JAPAN = timezone(timedelta(hours=9))
 
 REPORT_EVIDENCE_CHARS = 5000
 
+Novelty = Literal["emerging", "established"]
+"""Whether a name came into the world as it came into the stream, or is an old one that the lists lack."""
+EMERGING_FROM = 0.5
+
 
 AliasKind = Literal[
     "spelling", "legal_form", "look_alike", "script", "short_form", "surname", "usual", "former_name", "given"
@@ -152,6 +156,18 @@ class NewName(Struct, kw_only=True):
     reading_source: Literal["seen", "guessed"] | None = None
     reasons: list[str] = []
     """Short keys for the evidence that weighed most, such as `announced` or `burst`."""
+    novelty: Novelty = "emerging"
+    novelty_score: float = 1.0
+    """The probability that it is emerging."""
+    is_term: bool = False
+    """A coinage, such as a buzzword, and no proper name."""
+
+    def passes(self, novelty: Novelty | None, names_only: bool) -> bool:
+        return novelty in (None, self.novelty) and not (names_only and self.is_term)
+
+
+def novelty_of(score: float) -> Novelty:
+    return "emerging" if score >= EMERGING_FROM else "established"
 
 
 class Match(Struct, frozen=True, gc=False):

@@ -34,6 +34,9 @@ def report(name, category, days_ago, text, url=None, count=3):
             new_sense=False,
             evidence=[Evidence(name, time, text, url=url)],
             reasons=["announced"],
+            novelty="established" if name == "月舟珈琲" else "emerging",
+            novelty_score=0.2 if name == "月舟珈琲" else 0.9,
+            is_term=name == "開催決定",
         )
     )
 

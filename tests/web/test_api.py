@@ -88,6 +88,14 @@ def test_a_retried_request_gets_the_same_names_and_counts_once(api):
     assert api.post("discover", json={"posts": [*POSTS, {"text": "晴れた"}]}).json() == []
 
 
+def test_reports_and_entries_are_chosen_by_novelty(api):
+    assert api.post("discover", json={"posts": POSTS, "novelty": "established"}).json() == []
+    assert api.get("entries?search=ソラクジラ&novelty=emerging").json()["total"] == 1
+    assert [entry["name"] for entry in api.get("entries?novelty=established").json()["entries"]] == ["月舟珈琲"]
+    assert api.get("entries").json()["total"] - api.get("entries?names_only=true").json()["total"] == 1
+    assert api.get("entries?novelty=new").status_code == 422
+
+
 def test_posts_without_ids_get_distinct_ones_and_private_posts_are_not_read(api):
     for text, visibility in ("が出た", None), ("は内緒", "direct"), ("を入れた", "public"):
         api.post(

@@ -49,6 +49,16 @@ def expect_toast(page, text):
     expect(page.locator("#toast")).to_contain_text(text)
 
 
+def test_novelty_is_shown_and_filters_the_inbox(url, visit):
+    page = visit(url)
+    expect(page.locator(".panel .badge.emerging")).to_have_text("Emerging")
+    page.get_by_label("Names and terms").select_option("true")
+    expect(page.locator(".row b[lang]").nth(1)).to_have_text("月舟珈琲")
+    page.get_by_label("Novelty").select_option("established")
+    expect(page.locator(".row b[lang]")).to_have_text(["月舟珈琲"])
+    expect(page.locator(".panel .facts")).to_contain_text("Established (20% likely to be new)")
+
+
 def test_the_whole_review_by_keyboard(url, visit, kb):
     page = visit(url)
     expect_chosen(page, "ゼニログ")

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from hatsumimi.cli import options
 from hatsumimi.cli.detector_options import KnownOption, MinCountOption, NgramOption
+from hatsumimi.cli.filters import NamesOnlyOption, NoveltyOption
 from hatsumimi.cli.output import Column, Format, Highlighted, Output
 from hatsumimi.discovery.settings import FREQUENT, Frequent, Method, parse_duration
 
@@ -18,12 +19,14 @@ _COLUMNS = (
     Column("name", 26),
     Column("category", 16),
     Column("score", 5),
+    Column("novelty", 16, only=Format.TABLE),
     Column("count", 5),
     *(
         Column(header, only=Format.CSV)
         for header in ("first_seen", "new_sense", "reading", "hypernym", "full_form", "variants", "reasons")
     ),
     Column("evidence"),
+    *(Column(header, only=Format.CSV) for header in ("novelty", "novelty_score", "is_term")),
 )
 
 BuiltinOption = Annotated[bool, Option(help="Whether the model's own names count as known.")]
@@ -49,6 +52,8 @@ def discover(
     format: options.FormatOption = Format.TABLE,
     out: options.OutOption = None,
     threshold: ThresholdOption = None,
+    novelty: NoveltyOption = None,
+    names_only: NamesOnlyOption = False,
     warm_up: Annotated[
         str | None,
         Option(metavar="PERIOD", help="Names in this first part count as known: 7d, 12h, 2026-04-01 or 500posts."),
@@ -91,6 +96,8 @@ def discover(
         keep=keep,
         model=model,
         threshold=threshold,
+        novelty=novelty.value if novelty else None,
+        names_only=names_only,
         warm_up=warm_up,
         method=method,
         frequent=Frequent(ngram, min_count, parse_duration(period)),
@@ -109,12 +116,13 @@ def discover(
 def _row(name: "NewName", format: Format) -> Sequence[object]:
     text = name.evidence[-1].text if name.evidence else ""  # A late report's posts may have been erased.
     start, spelling = max((text.find(spelling), spelling) for spelling in (name.name, *name.variants))
-    is_marked = name.new_sense and format is Format.TABLE
+    mark = " (new sense)" if name.new_sense else " (term)" if name.is_term else ""
     return (
         name.detected_at,
-        f"{name.name} (new sense)" if is_marked else name.name,
+        name.name + mark if format is Format.TABLE else name.name,
         name.category,
         name.score,
+        f"{name.novelty} {name.novelty_score:.2f}",
         name.count,
         name.first_seen,
         name.new_sense,
@@ -124,4 +132,7 @@ def _row(name: "NewName", format: Format) -> Sequence[object]:
         "|".join(name.variants),
         "|".join(name.reasons),
         Highlighted(text, [(start, start + len(spelling))] * (start >= 0), around=14),
+        name.novelty,
+        name.novelty_score,
+        name.is_term,
     )

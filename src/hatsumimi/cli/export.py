@@ -10,7 +10,9 @@ from typer import Argument, Option
 from hatsumimi.cli.filters import (
     CategoriesOption,
     MinScoreOption,
+    NamesOnlyOption,
     NeededDbOption,
+    NoveltyOption,
     SinceOption,
     StatusOption,
     UntilOption,
@@ -37,6 +39,8 @@ def export(
     min_score: MinScoreOption = None,
     since: SinceOption = None,
     until: UntilOption = None,
+    novelty: NoveltyOption = None,
+    names_only: NamesOnlyOption = False,
     keep_ordinary: Annotated[
         bool, Option("--keep-ordinary", help="Also export names that would swallow ordinary text.")
     ] = False,
@@ -62,7 +66,7 @@ def export(
 
     if dicdir and target is not Target.UNIDIC:
         raise HatsumimiError(f"--dicdir is for unidic only; leave it out for {target}")
-    where = filter_from(category, status, min_score, since, until)
+    where = filter_from(category, status, min_score, since, until, novelty, names_only)
     with KnowledgeBase.open(db) as kb:
         for path in (out, report):
             if path and path.exists() and path.samefile(db):

@@ -1,4 +1,4 @@
-"""The options with which `kb list` and `export` choose entries."""
+"""The options with which `kb list` and `export` choose entries, and `discover` reports."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -20,6 +20,11 @@ class StatusChoice(StrEnum):
     REJECTED = "rejected"
 
 
+class NoveltyChoice(StrEnum):
+    EMERGING = "emerging"
+    ESTABLISHED = "established"
+
+
 NeededDbOption = Annotated[Path, Option("--db", metavar="FILE", help="The knowledge base.")]
 CategoriesOption = Annotated[
     list[str] | None, Option("--category", metavar="KEY", help="Only this category. Repeats, or takes KEY,KEY.")
@@ -30,6 +35,10 @@ SinceOption = Annotated[
     str | None, Option("--since", metavar="DATE", help="Only names detected or added from this day.")
 ]
 UntilOption = Annotated[str | None, Option("--until", metavar="DATE", help="Only those up to and including this day.")]
+NoveltyOption = Annotated[
+    NoveltyChoice | None, Option("--novelty", help="Only names that are new to the world, or only old ones.")
+]
+NamesOnlyOption = Annotated[bool, Option("--names-only", help="Leave out terms, such as buzzwords.")]
 
 
 def split_keys(values: Sequence[str] | None) -> tuple[str, ...]:
@@ -52,6 +61,8 @@ def filter_from(
     min_score: float | None,
     since: str | None,
     until: str | None,
+    novelty: NoveltyChoice | None,
+    names_only: bool,
     search: str = "",
     listed: bool | None = None,
 ) -> "Filter":
@@ -65,4 +76,6 @@ def filter_from(
         since=day_from("--since", since),
         until=day_from("--until", until),
         listed=listed,
+        novelty=novelty.value if novelty else None,
+        names_only=names_only,
     )

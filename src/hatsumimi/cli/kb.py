@@ -10,7 +10,9 @@ from typer import Argument, Option
 from hatsumimi.cli.filters import (
     CategoriesOption,
     MinScoreOption,
+    NamesOnlyOption,
     NeededDbOption,
+    NoveltyOption,
     SinceOption,
     StatusOption,
     UntilOption,
@@ -65,6 +67,8 @@ def list_entries(
     min_score: MinScoreOption = None,
     since: SinceOption = None,
     until: UntilOption = None,
+    novelty: NoveltyOption = None,
+    names_only: NamesOnlyOption = False,
     listed: Annotated[
         bool | None, Option("--listed/--unlisted", help="Only names that an imported title list has, or lacks.")
     ] = None,
@@ -75,7 +79,7 @@ def list_entries(
     model: ModelOption = None,
 ) -> None:
     """List entries."""
-    where = filter_from(category, status, min_score, since, until, search, listed)
+    where = filter_from(category, status, min_score, since, until, novelty, names_only, search, listed)
     with _open(db) as kb:
         entries = kb.entries(where, sort=sort.value, limit=limit)
         total = kb.count()

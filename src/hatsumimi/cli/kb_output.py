@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from hatsumimi.records import Evidence
 
 _COLUMNS = {
-    "name": 28, "category": 18, "status": 8, "score": 5, "count": 6, "trend": 7, "detected_at": 16, "reading": 0,
+    "name": 28, "category": 18, "status": 8, "score": 5, "novelty": 11, "count": 6, "trend": 7, "detected_at": 16,
+    "reading": 0,
 }  # fmt: skip
 CAUGHT_UP_COLUMNS = {"name": 28, "category": 18, "detected_at": 16, "listed_on": 10, "days_ahead": 0}
 _ALIAS_COLUMNS = {"entry": 28, "alias": 28, "status": 9, "kind": 11, "score": 5, "evidence": 0}

@@ -29,6 +29,8 @@ from hatsumimi.text.native import Array
 _PROGRESS = "progress"
 _STATE_VERSION = 2
 _MENTIONS_TO_REVISE = 5
+EARLY_WITNESSES = 12
+"""How a name arrives shows in so many posts; later ones leave its novelty as it is."""
 _FILTER_CAPACITY = 400_000
 
 
@@ -42,6 +44,8 @@ class Judge(Protocol):
     def features(self, cases: Cases, posts: Sequence[Post]) -> Features: ...
     def log_odds(self, features: Features) -> Array: ...
     def scores(self, cases: Cases, probability: Array) -> Array: ...
+    def novelty(self, cases: Cases) -> Array: ...
+    def are_terms(self, cases: Cases, features: Features) -> Array: ...
     def signs(self, cases: Cases) -> dict[str, Array]: ...
 
 
@@ -53,6 +57,8 @@ class DetectorStep(NamedTuple):
     """The clearest use in each post of each name that had been reported before that post."""
     categories: Array
     """For each sighting, the category that the name's mentions favour by then, or -1."""
+    novelties: Array
+    """For each sighting, the probability by then that the name is emerging, or -1 once that is settled."""
     cases: Cases
     """Every candidate that a post proposed, as it then stood."""
     serials: Array
@@ -107,7 +113,12 @@ class Detector:
         reports = self._reporter.report(verdicts, posts, numbers["serial"], to_keep, self.feedback)
         favoured = np.full(len(clearest), -1)
         favoured[groups] = np.where(histories["mentions"] >= _MENTIONS_TO_REVISE, self._reporter.leading(histories), -1)
-        return DetectorStep(reports, clearest.compress(is_sighting), favoured[is_sighting], cases, numbers["serial"])
+        novelties = np.full(len(clearest), -1.0)
+        arriving = np.flatnonzero(is_sighting[groups] & is_witness & (histories["witnesses"] <= EARLY_WITNESSES))
+        if len(arriving):
+            novelties[groups[arriving]] = self._judge.novelty(cases.take(arriving)).round(3)
+        sightings = clearest.compress(is_sighting)
+        return DetectorStep(reports, sightings, favoured[is_sighting], novelties[is_sighting], cases, numbers["serial"])
 
     def changes(self) -> Rows:
         """The state that has changed since the last call."""
@@ -154,7 +165,8 @@ class Detector:
         rows = rows[np.lexsort((supported.use["stop"][rows], supported.use["first"][rows]))]
         due = supported.take(rows)
         chosen = {name: column[rows] for name, column in features.items()}
-        return DueCandidates(due, chosen, log_odds[rows], scores[rows], self._judge.signs(due))
+        novelty, are_terms = self._judge.novelty(due).round(3), self._judge.are_terms(due, chosen)
+        return DueCandidates(due, chosen, log_odds[rows], scores[rows], self._judge.signs(due), novelty, are_terms)
 
 
 def _resumed(fresh: _Progress, saved: Mapping[str, bytes]) -> _Progress:

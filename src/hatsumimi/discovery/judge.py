@@ -9,6 +9,7 @@ from hatsumimi.categories import Categories
 from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
 from hatsumimi.discovery.features import CLEAR_BURST, Cases, Features, burst, features_of
+from hatsumimi.discovery.feedback import sigmoid
 from hatsumimi.discovery.tally import Limits
 from hatsumimi.discovery.uses import NEW_SENSE
 from hatsumimi.records import Post
@@ -73,6 +74,14 @@ class DefaultJudge:
         pivot = np.where(_has_aged(cases), _PIVOT_OF_AN_AGED_NAME, _THRESHOLD)
         lowered = np.minimum(probability, pivot + _KEPT_BY_AN_OLD_NAME * (probability - pivot))
         return np.where(self.signs(cases)["old"], lowered, probability)
+
+    def novelty(self, cases: Cases) -> Array:
+        signs, features = self.signs(cases), self.features(cases)
+        is_a_thing = features["category/product"] + features["category/event"]
+        return sigmoid(2 * is_a_thing + 2 * signs["announced"] + signs["introduced"] - 2 * signs["old"] - 1.5)
+
+    def are_terms(self, cases: Cases, features: Features) -> Array:
+        return np.asarray(features["category/term"] > 0.5)
 
     def signs(self, cases: Cases) -> dict[str, Array]:
         """The reasons that a report gives."""

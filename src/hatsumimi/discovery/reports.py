@@ -13,7 +13,7 @@ from hatsumimi.discovery.features import Cases, Features
 from hatsumimi.discovery.feedback import Feedback, Grounds
 from hatsumimi.discovery.post_log import Witnesses
 from hatsumimi.discovery.uses import NEW_SENSE
-from hatsumimi.records import REPORT_EVIDENCE_CHARS, Evidence, NewName, Post
+from hatsumimi.records import REPORT_EVIDENCE_CHARS, Evidence, NewName, Post, novelty_of
 from hatsumimi.rules import default_rules
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.fold import fold
@@ -30,6 +30,8 @@ class DueCandidates(NamedTuple):
     log_odds: Array
     scores: Array
     signs: dict[str, Array]
+    novelty: Array
+    are_terms: Array
 
 
 class Report(NamedTuple):
@@ -60,6 +62,8 @@ class Reporter:
                 self._log.add(*waiting.pop())
             new_name = self._new_name(history, use, posts[text], categories[row])
             new_name.score = float(verdicts.scores[row])
+            new_name.novelty_score, new_name.is_term = float(verdicts.novelty[row]), bool(verdicts.are_terms[row])
+            new_name.novelty = novelty_of(new_name.novelty_score)
             new_name.reasons = [name for name, holds in verdicts.signs.items() if holds[row]]
             kinds = [*filter(None, [new_name.hypernym]), fold(new_name.name)[-2:]]
             new_name.category = feedback.category(new_name.category, kinds)

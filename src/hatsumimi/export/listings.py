@@ -13,7 +13,7 @@ from hatsumimi.serialise import csv_lines, json_lines
 
 ENTRY_COLUMNS = (
     "name", "category", "reading", "variants", "status", "score", "count", "categories", "hypernym", "full_form",
-    "first_seen", "detected_at", "listed_on", "days_ahead",
+    "first_seen", "detected_at", "listed_on", "days_ahead", "novelty", "novelty_score", "is_term",
 )  # fmt: skip
 _LINES_A_BATCH = 50_000
 

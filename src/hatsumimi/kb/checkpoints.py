@@ -12,7 +12,7 @@ from hatsumimi.kb import counts, detector_state, erasure, outbox, posts, uses
 from hatsumimi.kb.database import bump, meta, to_json
 from hatsumimi.kb.records import Checkpoint, Collected, Found, ReadingSource, Revision
 from hatsumimi.kb.spellings import add_spellings, is_linked_spelling, owner_of, storable
-from hatsumimi.records import NewName, Post
+from hatsumimi.records import NewName, Post, novelty_of
 from hatsumimi.text.fold import fold
 from hatsumimi.text.native import Array
 
@@ -82,8 +82,8 @@ def _enter(sql: sqlite3.Connection, name: Collected | NewName) -> int | None:
     elif not key or sql.execute("SELECT 1 FROM spellings WHERE key = ?", (key,)).fetchone():
         return None
     entry: int = sql.execute(
-        "INSERT INTO entries (name, categories, status, score, reading, reading_source, hypernym, reasons, entered)"
-        " VALUES (?, ?, 'found', ?, ?, ?, ?, ?, ?) RETURNING id",
+        "INSERT INTO entries (name, categories, status, score, reading, reading_source, hypernym, reasons, is_term,"
+        " entered) VALUES (?, ?, 'found', ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         (
             spelling,
             to_json([name.category]),
@@ -92,6 +92,7 @@ def _enter(sql: sqlite3.Connection, name: Collected | NewName) -> int | None:
             name.reading and (name.reading_source or "guessed"),
             name.hypernym and storable(name.hypernym),
             to_json(name.reasons),
+            name.is_term if isinstance(name, NewName) else "term" in name.reasons,
             time.time(),
         ),
     ).fetchone()[0]
@@ -109,12 +110,14 @@ def _store_report(sql: sqlite3.Connection, found: Found) -> int | None:
         return owner.entry if report.new_sense and _add_sense(sql, owner.entry, report.category) else None
     if entry := _enter(sql, report):
         sql.execute(
-            "UPDATE entries SET full_form = ?, new_sense = ?, old_senses = ?, detected_at = ?,"
-            " entered = coalesce(?, entered) WHERE id = ?",
+            "UPDATE entries SET full_form = ?, new_sense = ?, old_senses = ?, novelty = ?, novelty_score = ?,"
+            " detected_at = ?, entered = coalesce(?, entered) WHERE id = ?",
             (
                 report.full_form and storable(report.full_form),
                 bool(report.new_sense),
                 to_json(found.old_senses),
+                report.novelty,
+                report.novelty_score,
                 report.detected_at and report.detected_at.isoformat(),
                 report.detected_at and report.detected_at.timestamp(),
                 entry,
@@ -153,6 +156,9 @@ def _revise(sql: sqlite3.Connection, key: str, revision: Revision) -> None:
         return
     if revision.category and (old := _open_categories(sql, owner.entry)) and old[0] != revision.category:
         _set_categories(sql, owner.entry, [revision.category, *(c for c in old[1:] if c != revision.category)])
+    if (score := revision.novelty_score) is not None:
+        query = "UPDATE entries SET novelty = ?, novelty_score = ? WHERE id = ? AND novelty IS NOT NULL"
+        sql.execute(query, (novelty_of(score), score, owner.entry))
     if revision.reading:
         (source,) = sql.execute("SELECT reading_source FROM entries WHERE id = ?", (owner.entry,)).fetchone()
         if _TRUST["seen"] > _TRUST[source]:

@@ -133,6 +133,10 @@ def _condition(where: Filter) -> tuple[str, list[Any]]:
         terms.append(("entered < ?", [start_of(where.until) + 86_400]))
     if where.listed is not None:
         terms.append(("(listed_day IS NOT NULL) = ?", [where.listed]))
+    if where.novelty:
+        terms.append(("novelty = ?", [where.novelty]))
+    if where.names_only:
+        terms.append(("NOT is_term", []))
     return " AND ".join(f"({term})" for term, _ in terms), [value for _, values in terms for value in values]
 
 
@@ -159,6 +163,9 @@ def _entry(row: sqlite3.Row, spellings: list[str], today: int) -> Entry:
         hypernym=row["hypernym"],
         full_form=row["full_form"],
         new_sense=bool(row["new_sense"]),
+        novelty=row["novelty"],
+        novelty_score=row["novelty_score"],
+        is_term=bool(row["is_term"]),
         reasons=decode(row["reasons"]),
         first_seen=_time(row["first_seen"]),
         detected_at=detected_at,

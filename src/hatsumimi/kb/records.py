@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from hatsumimi.records import AliasKind, Evidence, NewName, Post
+from hatsumimi.records import AliasKind, Evidence, NewName, Novelty, Post
 
 Status = Literal["found", "accepted", "rejected"]
 Sort = Literal["trend", "score", "date", "count", "name"]
@@ -38,6 +38,10 @@ class Entry(Struct, kw_only=True, gc=False):
     hypernym: str | None
     full_form: str | None
     new_sense: bool
+    novelty: Novelty | None
+    """None unless discovery has judged the name."""
+    novelty_score: float | None
+    is_term: bool
     reasons: list[str]
     first_seen: datetime | None
     detected_at: datetime | None
@@ -83,6 +87,9 @@ class Filter(Struct, frozen=True, kw_only=True):
     until: date | None = None
     listed: bool | None = None
     """Whether a title list has caught up with the name."""
+    novelty: Novelty | None = None
+    names_only: bool = False
+    """Leave out terms."""
 
 
 class Trend(Struct, frozen=True):
@@ -165,6 +172,7 @@ class Revision(Struct):
     category: str | None = None
     reading: str | None = None
     """As seen in a post."""
+    novelty_score: float | None = None
 
 
 class Checkpoint(Struct, kw_only=True):

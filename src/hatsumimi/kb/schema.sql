@@ -80,6 +80,9 @@ CREATE TABLE entries (
     new_sense INTEGER NOT NULL DEFAULT 0,
     old_senses TEXT NOT NULL DEFAULT '[]',       -- of a new sense's string; posts in these are not its posts
     reasons TEXT NOT NULL DEFAULT '[]',
+    novelty TEXT,                                -- emerging or established; NULL unless discovery judged it
+    novelty_score REAL,
+    is_term INTEGER NOT NULL DEFAULT 0,
     detected_at TEXT,
     entered REAL NOT NULL,                       -- Unix time of detected_at or, without one, of the insert
     listed_day INTEGER,                          -- of the first imported title list that had the name

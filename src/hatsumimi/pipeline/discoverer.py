@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from threading import Lock
 from time import monotonic
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from hatsumimi.kb.posts import key_of
 from hatsumimi.pipeline.given import PostLike, parse_keep, post_of, several, with_zone
 from hatsumimi.pipeline.methods import judge_for, observer_for
 from hatsumimi.pipeline.recorder import Recorder
-from hatsumimi.records import NewName, Post
+from hatsumimi.records import NewName, Novelty, Post
 from hatsumimi.runners import InProcess, Runner, map_paired
 from hatsumimi.sources import Batch, Positions, Source, by_time, read_names
 from hatsumimi.sources.background import Background
@@ -46,6 +46,7 @@ class Discoverer:
     """Takes posts in order, and reports each new name once. Safe to share between threads.
 
     With `db` it goes on from where the last run stopped, and holds the file's discovery lock until it is closed.
+    `novelty` and `names_only` choose the reports that it gives; `db` takes all.
     """
 
     def __init__(
@@ -58,6 +59,8 @@ class Discoverer:
         keep: str | timedelta | None = None,
         model: StrPath | None = None,
         threshold: float | None = None,
+        novelty: Novelty | None = None,
+        names_only: bool = False,
         warm_up: str | timedelta | datetime | int | None = None,
         method: Method | str = Method.DEFAULT,
         frequent: Frequent = FREQUENT,
@@ -66,6 +69,9 @@ class Discoverer:
             raise HatsumimiError(f"the threshold {threshold} is not a probability; give one from 0 to 1")
         if method not in tuple(Method):
             raise HatsumimiError(f"unknown method {method!r}; use {' or '.join(Method)}")
+        if novelty not in (None, *get_args(Novelty)):
+            raise HatsumimiError(f"unknown novelty {novelty!r}; use {' or '.join(get_args(Novelty))}")
+        self._wanted = novelty, names_only
         if isinstance(warm_up, datetime):
             warm_up = with_zone(warm_up)
         if keep is not None and db is None:
@@ -98,17 +104,17 @@ class Discoverer:
         with self._lock:
             news = self._feed(self._checked(posts))
             self._mark_delivered(news)
-            return news
+            return self._chosen(news)
 
     def answer(self, posts: Iterable[PostLike]) -> list[NewName]:
         """`feed` for a caller that may never get the result: with `db`, the same posts again bring the same names."""
         with self._lock:
             checked = self._checked(posts)
             if not self._kb:
-                return self._feed(checked)
+                return self._chosen(self._feed(checked))
             request = key_of(Post(" ".join(str(key_of(post)) for post in checked)))
             earlier = self._kb.undelivered(request)
-            return earlier + self._feed(checked, request)
+            return self._chosen(earlier + self._feed(checked, request))
 
     def stream(self, posts: Iterable[PostLike]) -> Iterator[NewName]:
         """`feed` for posts without end. With `db`, reports that the caller never takes wait for the next run."""
@@ -120,7 +126,8 @@ class Discoverer:
             try:
                 for report in news:
                     taken.append(report)
-                    yield report
+                    if report.passes(*self._wanted):
+                        yield report
             finally:
                 with self._lock:
                     self._mark_delivered(taken)
@@ -136,7 +143,7 @@ class Discoverer:
         """
         with self._lock:
             for batch, news in self._run(sources, runner or InProcess()):
-                yield batch, news
+                yield batch, self._chosen(news)
                 self._mark_delivered(news)
 
     def close(self) -> None:
@@ -245,6 +252,9 @@ class Discoverer:
         news = self._recorder.commit(self._detector.changes() | self._wordings.changes(), request)
         self._is_whole = True
         return news
+
+    def _chosen(self, news: Sequence[NewName]) -> list[NewName]:
+        return [report for report in news if report.passes(*self._wanted)]
 
     def _mark_delivered(self, news: Sequence[NewName]) -> None:
         if self._kb:

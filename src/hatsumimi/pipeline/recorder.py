@@ -129,13 +129,18 @@ class Recorder:
 
     def _revise(self, posts: Sequence[Post], step: DetectorStep, feedback: Feedback) -> None:
         keys, revisions = self._model.categories.keys, self._pending.revisions
-        rows = np.flatnonzero((step.categories >= 0) | (step.sightings["cues"] & cues.GLOSSED > 0))
+        rows = np.flatnonzero(
+            (step.categories >= 0) | (step.novelties >= 0) | (step.sightings["cues"] & cues.GLOSSED > 0)
+        )
         places = step.sightings[["text", "start", "end", "cues"]][rows].tolist()
-        for (text, start, end, its_cues), category in zip(places, step.categories[rows].tolist(), strict=True):
+        revised = step.categories[rows].tolist(), step.novelties[rows].tolist()
+        for (text, start, end, its_cues), category, novelty in zip(places, *revised, strict=True):
             name = posts[text].text[start:end]
             revision = revisions.setdefault(fold(name), Revision())
             if category >= 0 and feedback.trusts(keys[category]):
                 revision.category = keys[category]
+            if novelty >= 0:
+                revision.novelty_score = novelty
             if its_cues & cues.GLOSSED and not revision.reading:
                 revision.reading = reading_at(name, place_at(posts[text].text, start, end))
 

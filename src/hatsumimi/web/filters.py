@@ -7,6 +7,7 @@ from fastapi import Depends, Query
 from pydantic import BeforeValidator
 
 from hatsumimi.kb import Filter, Status
+from hatsumimi.records import Novelty
 
 # Left alone, Pydantic would read a number as Unix time.
 Day = Annotated[date, BeforeValidator(date.fromisoformat)]
@@ -21,6 +22,8 @@ async def _filter(
     since: Annotated[Day | None, Query(description="Detected or added on this day or later.")] = None,
     until: Day | None = None,
     listed: Annotated[bool | None, Query(description="Whether an imported title list has the name.")] = None,
+    novelty: Novelty | None = None,
+    names_only: Annotated[bool, Query(description="Leave out terms.")] = False,
 ) -> Filter:
     return Filter(
         search=search,
@@ -30,6 +33,8 @@ async def _filter(
         since=since,
         until=until,
         listed=listed,
+        novelty=novelty,
+        names_only=names_only,
     )
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from hatsumimi.records import Classified, NewName, Post, Tagged
+from hatsumimi.records import Classified, NewName, Novelty, Post, Tagged
 from hatsumimi.sources import check_time, is_public, parse_time
 from hatsumimi.sources.columns import locate
 from hatsumimi.tagging.model import Model, check_span
@@ -64,7 +64,11 @@ class Submitted(Text):
 
 
 class Submission(Struct):
+    """`novelty` and `names_only` choose among the reports in the answer. All are stored."""
+
     posts: Annotated[list[Submitted], _BATCH]
+    novelty: Novelty | None = None
+    names_only: bool = False
 
 
 @router.post("/tag", **documented(Tagged, takes=Text))
@@ -97,7 +101,7 @@ def classify_batch(body: Annotated[Spans, body_of(Spans)], service: Served) -> R
 def discover(body: Annotated[Submission, body_of(Submission)], service: Served) -> Response:
     """Go on with discovery from these posts, and give the names that they make sure. 409 while `discover` runs."""
     posts = [_post(post, row) for row, post in enumerate(body.posts) if is_public(asdict(post))]
-    return answer(service.discover(posts))
+    return answer([report for report in service.discover(posts) if report.passes(body.novelty, body.names_only)])
 
 
 def _ids(texts: Sequence[Text]) -> list[Id]:

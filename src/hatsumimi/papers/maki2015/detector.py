@@ -143,5 +143,12 @@ class PaperJudge:
     def scores(self, cases: Cases, probability: Array) -> Array:
         return probability
 
+    def novelty(self, cases: Cases) -> Array:
+        """The SVM is trained to take only new entities."""
+        return np.ones(len(cases.use))
+
+    def are_terms(self, cases: Cases, features: Features) -> Array:
+        return np.zeros(len(cases.use), np.bool_)
+
     def signs(self, cases: Cases) -> dict[str, Array]:
         return {"frequent": self.has_support(cases)}

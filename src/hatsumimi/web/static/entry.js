@@ -1,7 +1,7 @@
 // The parts in which an entry is shown, in the inbox and on its own page.
 
 import { chip } from "./categories.js";
-import { h } from "./dom.js";
+import { h, select } from "./dom.js";
 import { formatTime, t } from "./strings.js";
 
 /** The [start, end] of each use of the entry's spellings, in UTF-16 units. */
@@ -46,6 +46,23 @@ export function evidenceList(entry, before, after) {
         sourceLink(post.url)))));
 }
 
+export function badges(entry) {
+  return [
+    entry.novelty === "emerging" && h("span.badge.emerging", { title: noveltyOf(entry) }, t.novelties.emerging),
+    entry.is_term && h("span.badge", null, t.term),
+    entry.new_sense && h("span.badge", null, t.newSense),
+  ];
+}
+
+export const noveltyOf = ({ novelty, novelty_score }) =>
+  novelty && `${t.novelties[novelty]} (${t.chanceOfNew(Math.round(100 * novelty_score))})`;
+
+export const noveltySelect = (value, onchange) =>
+  select(t.novelty, [["", t.anyNovelty], ...Object.entries(t.novelties)], value, onchange);
+
+export const termsSelect = (value, onchange) =>
+  select(t.namesAndTerms, [["", t.namesAndTerms], ["true", t.namesOnly]], value, onchange);
+
 export function heading(entry, tag) {
   const reading = entry.reading && h("p.reading", null,
     h("span", { lang: "ja" }, entry.reading), h("small", null, t.readingSources[entry.reading_source]));
@@ -54,7 +71,7 @@ export function heading(entry, tag) {
     reading,
     h("p.chips", null,
       entry.categories.map(chip),
-      entry.new_sense && h("span.badge", null, t.newSense),
+      badges(entry),
       h(`span.badge.${entry.status}`, null, t.status[entry.status])));
 }
 

@@ -4,6 +4,7 @@ import { remember } from "../address.js";
 import { get, query, request } from "../api.js";
 import { categorySelect } from "../categories.js";
 import { button, debounced, field, fill, h, select, toast } from "../dom.js";
+import { noveltySelect, termsSelect } from "../entry.js";
 import { number, t } from "../strings.js";
 
 const SPLIT_INTO_PARTS = ["kuromoji", "sudachi"];
@@ -68,6 +69,8 @@ export async function exportPage({ settings }) {
       h("div.fields", null,
         field(t.export.which, select(t.export.which, statuses, settings.status, set("status"))),
         field(t.category, categorySelect(settings.category, set("category"))),
+        field(t.novelty, noveltySelect(settings.novelty, set("novelty"))),
+        field(t.namesAndTerms, termsSelect(settings.names_only, set("names_only"))),
         field(t.score, select(t.score, scores, settings.min_score, set("min_score"))),
         field(t.export.since, h("input", { type: "date", max: "2999-12-31", value: settings.since, onchange }))),
       checkbox("keep_ordinary", t.export.keepOrdinary),

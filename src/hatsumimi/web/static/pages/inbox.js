@@ -5,7 +5,9 @@ import { inTurn, query, refreshSummary, summary } from "../api.js";
 import { categorySelect, chip } from "../categories.js";
 import { sparkline } from "../charts.js";
 import { button, debounced, fill, h, icon, select } from "../dom.js";
-import { emptyState, evidenceList, facts, heading, highlighted, reasonsOf } from "../entry.js";
+import {
+  badges, emptyState, evidenceList, facts, heading, highlighted, noveltyOf, noveltySelect, reasonsOf, termsSelect,
+} from "../entry.js";
 import { reviewer } from "../review.js";
 import { formatDay, number, t } from "../strings.js";
 
@@ -17,7 +19,10 @@ const totalOf = (counts) => counts.found + counts.accepted + counts.rejected;
 let left = { settings: "", id: null, loaded: 0 };
 
 export async function inboxPage({ settings: given }) {
-  const settings = { status: "found", sort: "date", search: "", category: "", min_score: "", ...given };
+  const settings = {
+    status: "found", sort: "date", search: "", category: "", min_score: "", novelty: "", names_only: "", ...given,
+  };
+  const isNarrowed = () => ["search", "category", "min_score", "novelty", "names_only"].some((key) => settings[key]);
   // A decided entry keeps its row until the next search, so that nothing moves under the reader's eyes.
   let entries = [], currentId = null, hasMore = false, knownTotal = 0, loading = null, searches = 0;
   const rows = new Map();
@@ -45,8 +50,7 @@ export async function inboxPage({ settings: given }) {
     rows.get(entry.id).dataset.status = entry.status;
     rows.get(entry.id).firstChild.replaceWith(h("div.row", { onclick: () => choose(entry.id) },
       h("span.state", { role: "img", "aria-label": t.status[entry.status] }, mark && icon(mark)),
-      h("div.title", null, h("b", { lang: "ja" }, entry.name), chip(entry.category),
-        entry.new_sense && h("span.badge", null, t.newSense)),
+      h("div.title", null, h("b", { lang: "ja" }, entry.name), chip(entry.category), badges(entry)),
       h("p.snippet", { lang: "ja" }, post && highlighted(post.text, entry, narrow.matches ? 6 : 14, 70)),
       sparkline(entry, entry.days),
       h("div.figures", null,
@@ -63,6 +67,7 @@ export async function inboxPage({ settings: given }) {
       h("div.scroller", null,
         facts([
           [t.detected, entry.detected_at && formatDay(entry.detected_at)],
+          [t.novelty, noveltyOf(entry)],
           [t.why, reasonsOf(entry).map(([label]) => label).join(" · ")],
           [t.hypernym, entry.hypernym], [t.fullForm, entry.full_form], [t.variants, entry.variants.join(" / ")],
         ]),
@@ -102,7 +107,7 @@ export async function inboxPage({ settings: given }) {
     if (!totalOf(summary.counts)) {
       return emptyState(t.empty.none, h("pre", null, `hatsumimi discover posts.jsonl --db ${summary.name}`));
     }
-    const isFiltered = settings.search || settings.category || settings.min_score || settings.status !== "found";
+    const isFiltered = isNarrowed() || settings.status !== "found";
     return emptyState(isFiltered ? t.empty.search : t.empty.done);
   }
 
@@ -128,7 +133,7 @@ export async function inboxPage({ settings: given }) {
     fill(list);
     append(page, 0);
     knownTotal = totalOf(summary.counts);
-    fill(matches, (settings.search || settings.category || settings.min_score) && t.names(number(page.total)));
+    fill(matches, isNarrowed() && t.names(number(page.total)));
     drawCounts();
     choose(rows.has(keep) ? keep : entries[0]?.id, { scroll: rows.has(keep) });
     if (!rows.has(keep) && body.isConnected) scrollTo(0, 0);
@@ -197,6 +202,8 @@ export async function inboxPage({ settings: given }) {
       button(t.add, review.keys.n, { key: "N", kind: "quiet" })),
     h("div.toolbar.filters", null, search,
       categorySelect(settings.category, set("category")),
+      noveltySelect(settings.novelty, set("novelty")),
+      termsSelect(settings.names_only, set("names_only")),
       select(t.score, scores, settings.min_score, set("min_score")),
       select(t.sort, Object.entries(t.sorts), settings.sort, set("sort")),
       matches),

@@ -5,7 +5,7 @@ import { aliasRow } from "../aliases.js";
 import { get } from "../api.js";
 import { senseChart } from "../charts.js";
 import { fill, h } from "../dom.js";
-import { evidenceList, facts, heading, reasonsOf } from "../entry.js";
+import { evidenceList, facts, heading, noveltyOf, reasonsOf } from "../entry.js";
 import { reviewer } from "../review.js";
 import { formatDay, formatTime, number, t } from "../strings.js";
 
@@ -26,6 +26,7 @@ function whyAndWhen(entry) {
 function about(entry) {
   return card(t.about, facts([
     [t.score, entry.score.toFixed(2)],
+    [t.novelty, noveltyOf(entry)],
     [t.postCount, number(entry.count)],
     [t.ordinary, entry.ordinary_count && t.posts(number(entry.ordinary_count))],
     [t.hypernym, entry.hypernym],
