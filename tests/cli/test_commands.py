@@ -6,6 +6,7 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -201,3 +202,33 @@ def test_with_a_knowledge_base_csv_names_the_entry(run, tmp_path):
     run("kb", "add", "月舟珈琲", "--category", "goe", "--variant", "ツキフネ珈琲", "--db", tmp_path / "kb")
     out = run("tag", "--text", "新店「ツキフネ珈琲」が開業した。", "--db", tmp_path / "kb", "--format", "csv")[1]
     assert [(row["name"], row["entity"]) for row in csv.DictReader(io.StringIO(out))] == [("ツキフネ珈琲", "月舟珈琲")]
+
+
+def test_tag_and_grep_keep_the_wanted_scores_and_categories(run):
+    posts = Path(__file__).parents[2] / "examples/posts.csv"
+
+    def found(*arguments):
+        lines = run(*arguments, posts, "--format", "jsonl")[1].splitlines()
+        return [(post["id"], m["category"], m["score"]) for post in map(json.loads, lines) for m in post["mentions"]]
+
+    for command in ["tag"], ["grep", "ライオン", "--category", "corporation,living_thing"]:
+        every = found(*command)
+        best = max(score for *_, score in every)
+        assert found(*command, "--min-score", best) == [use for use in every if use[2] == best] != every
+    animals = found("tag", "--category", "living_thing")
+    assert animals and animals == [use for use in found("tag") if use[1] == "living_thing"]
+    assert "did you mean 'corporation'" in run("tag", posts, "--category", "company")[2]
+
+
+@pytest.mark.parametrize(
+    "command", [["tag"], ["grep", "京都", "--category", "gpe"], ["classify", "--name", "京都", "--explain"]]
+)
+def test_csv_carries_the_inputs_other_columns(run, tmp_path, command):
+    first, second = tmp_path / "a.csv", tmp_path / "b.jsonl"
+    first.write_text("番号,本文,増減,score,,増減\n7,京都に行った。,-3,=1+1,あ,007\n", "utf-8")
+    second.write_text('{"id": 8, "text": "京都に住む。", "増減": [1, "二"], "late": 1}\n', "utf-8")
+    _, out, messages = run(*command, first, second, "--format", "csv")
+    one, other = csv.DictReader(io.StringIO(out.removeprefix("\ufeff")))
+    assert [*one.items()][-4:] == [("増減", "-3"), ("input_score", "'=1+1"), ("column_5", "あ"), ("増減_6", "007")]
+    assert (other["id"], other["増減"], other["input_score"]) == ("8", '[1,"二"]', "")
+    assert "no column for 'late'" in messages

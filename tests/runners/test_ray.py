@@ -58,14 +58,14 @@ def test_ray_alone_is_a_local_cluster_on_loopback_that_ends_with_the_command(run
 
     seen, texts_of = {}, tag.texts_of
 
-    def look_around(batch):
+    def look_around(output, batch):
         if not seen:
             seen["addresses"] = {node["NodeManagerAddress"] for node in sys.modules["ray"].nodes()}
             seen["processes"] = {
                 kind: processes[0].process
                 for kind, processes in sys.modules["ray"]._private.worker._global_node.all_processes.items()
             }
-        return texts_of(batch)
+        return texts_of(output, batch)
 
     alone = run("tag", STREAM)
     monkeypatch.setattr(tag, "texts_of", look_around)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from hatsumimi.cli import options
-from hatsumimi.cli.output import Column, Format, Highlighted, Output
+from hatsumimi.cli.output import Column, Format, Highlighted, OtherCells, Output
 from hatsumimi.errors import HatsumimiError
 
 if TYPE_CHECKING:
@@ -25,8 +25,8 @@ _COLUMNS = (
     Column("text"),
 )
 
-Spans = tuple[list[str | int | None], list[str], list[tuple[int, int]], dict[int, str]]
-"""Ids, texts, spans, and by row any name that stands at more places than its span."""
+Spans = tuple[list[str | int | None], list[str], list[tuple[int, int]], dict[int, str], list[OtherCells]]
+"""Ids, texts, spans, by row any name that stands at more places than its span, and the input's other cells."""
 
 
 def classify(
@@ -66,18 +66,23 @@ def classify(
         except ValueError as error:
             raise HatsumimiError(f"--text: {error}") from None
     how = ReadOptions(
-        encoding=encoding, text_column=text_column, time_column=time_column, spans=name is None, text_only=True
+        encoding=encoding,
+        text_column=text_column,
+        time_column=time_column,
+        spans=name is None,
+        text_only=True,
+        other_columns=format is Format.CSV,
     )
     sources = sources_for(files, None if text is None else Post(text, 1), how)
     output = Output(format, [*_COLUMNS, *[Column("explanation", only=Format.CSV)] * explain])
     make_stage = partial(ClassifyStage, model, db, output, options.split_keys(among), explain=explain)
     with Reading(sources) as reading:
         write_results(
-            results_of(sources, reading, make_stage, partial(_spans_of, name), jobs), reading, output, "spans"
+            results_of(sources, reading, make_stage, partial(_spans_of, name, output), jobs), reading, output, "spans"
         )
 
 
-def _spans_of(name: str | None, batch: "Batch") -> Spans:
+def _spans_of(name: str | None, output: Output, batch: "Batch") -> Spans:
     """Posts that lack the name leave the batch, and are counted."""
     from hatsumimi.sources.base import MarkedPost
     from hatsumimi.sources.columns import locate
@@ -93,7 +98,7 @@ def _spans_of(name: str | None, batch: "Batch") -> Spans:
             repeated[len(spans) - 1] = wanted
         kept.append(post)
     batch.posts = kept
-    return [post.id for post in kept], [post.text for post in kept], spans, repeated
+    return [post.id for post in kept], [post.text for post in kept], spans, repeated, output.carry(kept)
 
 
 class ClassifyStage:
@@ -113,7 +118,7 @@ class ClassifyStage:
     def __call__(self, item: Spans) -> tuple[bytes, int]:
         from hatsumimi.records import Classified
 
-        ids, texts, spans, repeated = item
+        ids, texts, spans, repeated, others = item
         model = self._model()
         for row, name in repeated.items():
             # Only the model can tell 京都 as a word from the one inside 東京都.
@@ -122,18 +127,19 @@ class ClassifyStage:
         if not self._explain:
             mentions = model.classify_many(texts, spans, among=self._among)
             records = list(map(Classified.of, ids, texts, mentions))
-            return self._output.encode(records, map(_row, records)), len(records)
+            plain = ([*_row(record), cells] for record, cells in zip(records, others, strict=True))
+            return self._output.encode(records, plain), len(records)
         reasons = [model.explain(text, *span, among=self._among) for text, span in zip(texts, spans, strict=True)]
         records = list(map(Classified.explained, ids, texts, reasons))
-        rows = (row for record in records for row in self._explained(record))
+        rows = (row for result in zip(records, others, strict=True) for row in self._explained(*result))
         return self._output.encode(records, rows), len(records)
 
-    def _explained(self, record: "Classified") -> Iterator[Sequence[object]]:
+    def _explained(self, record: "Classified", cells: OtherCells) -> Iterator[Sequence[object]]:
         """In a table the explanation takes rows under the result; in CSV, one cell."""
         senses = [(sense, f"from {', '.join(sense.sources) or 'the context alone'}") for sense in record.senses or ()]
         clues = "  ".join(f"{word} {weight:+.2f}" for word, weight in record.clues or ()) or "none"
         lines = [f"{sense.category} {sense.score:.2f} {origin}" for sense, origin in senses]
-        yield *_row(record), "; ".join([*lines, f"deciding words: {clues}"])
+        yield *_row(record), "; ".join([*lines, f"deciding words: {clues}"]), cells
         if self._output.format is Format.TABLE:
             for sense, origin in senses:
                 yield None, None, None, "  candidate", sense.category, sense.score, origin

@@ -36,6 +36,7 @@ def grep(
     category: Annotated[
         str | None, Option(metavar="KEY", help="Print the posts that use NAME so. Commas separate several keys.")
     ] = None,
+    min_score: options.MinScoreOption = 0,
     format: options.FormatOption = Format.TABLE,
     out: options.OutOption = None,
     db: options.DbOption = None,
@@ -54,13 +55,20 @@ def grep(
     keys = options.split_keys(category)
     if not name.strip():
         raise HatsumimiError("the name is empty; give the name to look for")
-    how = ReadOptions(encoding=encoding, text_column=text_column, time_column=time_column, follow=follow)
+    how = ReadOptions(
+        encoding=encoding,
+        text_column=text_column,
+        time_column=time_column,
+        follow=follow,
+        other_columns=format is Format.CSV,
+    )
     sources = open_sources(files, how)
     if not keys and any(source.live for source in sources):
         raise HatsumimiError("senses are counted at the end, and this input has none; add --category KEY")
     output = Output(format, _POST_COLUMNS if keys else _SENSE_COLUMNS)
     with Reading(sources) as reading:
-        matches = results_of(sources, reading, partial(GrepStage, model, db, name, keys), attrgetter("posts"), jobs)
+        make_stage = partial(GrepStage, model, db, name, keys, min_score)
+        matches = results_of(sources, reading, make_stage, attrgetter("posts"), jobs)
         results = _posts(matches, output) if keys else _senses(matches, output, name)
         write_results(results, reading, output, "matching posts")
 
@@ -68,7 +76,9 @@ def grep(
 class GrepStage:
     """From posts to those that use the name, each with its uses."""
 
-    def __init__(self, folder: Path | None, db: Path | None, name: str, keys: list[str] | None) -> None:
+    def __init__(
+        self, folder: Path | None, db: Path | None, name: str, keys: list[str] | None, min_score: float = 0
+    ) -> None:
         from hatsumimi.current_model import CurrentModel
 
         self._model = CurrentModel(folder, db)
@@ -76,15 +86,18 @@ class GrepStage:
         if not self._model().uses([name], name)[0]:
             raise HatsumimiError(f"cannot look for {name!r}: addresses, @mentions and bare separators are no names")
         self._name = name
-        self._keys = keys
+        self._keys, self._min_score = keys, min_score
 
     def __call__(self, posts: "list[Post]") -> list[Match]:
         uses = self._model().uses([post.text for post in posts], self._name)
         return [
             (post, wanted)
             for post, mentions in zip(posts, uses, strict=True)
-            if mentions and (wanted := [use for use in mentions if not self._keys or use.category in self._keys])
+            if mentions and (wanted := [*filter(self._is_wanted, mentions)])
         ]
+
+    def _is_wanted(self, use: "Mention") -> bool:
+        return use.score >= self._min_score and (not self._keys or use.category in self._keys)
 
 
 def _highlighted(text: str, mentions: "Sequence[Mention]") -> Highlighted:
@@ -97,8 +110,8 @@ def _posts(batches: Iterable[list[Match]], output: Output) -> Iterator[tuple[byt
 
     for matches in batches:
         rows = (
-            (post.id, post.time, post.author, post.url, best.category, best.score, _highlighted(post.text, uses))
-            for post, uses in matches
+            (post.id, post.time, post.author, post.url, best.category, best.score, _highlighted(post.text, uses), cells)
+            for (post, uses), cells in zip(matches, output.carry([post for post, _ in matches]), strict=True)
             for best in [max(uses, key=attrgetter("score"))]
         )
         yield output.encode([Tagged(post.id, post.text, uses) for post, uses in matches], rows), len(matches)

@@ -15,6 +15,12 @@ _FORMATS = {".csv": Format.CSV, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL,
 
 
 def _send_results(context: Context, option: CallbackParam, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() == ".xlsx":
+        raise BadParameter("cannot write .xlsx files; name a .csv file, which Excel opens, or .jsonl")
+    return send_results(context, option, path)
+
+
+def send_results(context: Context, option: CallbackParam, path: Path | None) -> Path | None:
     def inputs() -> Iterator[Path]:
         for name, given in context.params.items():
             if name not in (option.name, "text", "name"):
@@ -24,7 +30,7 @@ def _send_results(context: Context, option: CallbackParam, path: Path | None) ->
     if path and str(path) != "-":
         if path.is_dir() or not path.parent.is_dir():
             raise BadParameter(f"cannot write {path}; name a file in a folder that exists")
-        if path.suffix.lower() in (".xlsx", ".xls", ".gz", ".bz2", ".xz", ".zst", ".zip"):
+        if path.suffix.lower() in (".xls", ".pdf", ".gz", ".bz2", ".xz", ".zst", ".zip"):
             raise BadParameter(f"cannot write {path.suffix} files; name a .csv file, which Excel opens, or .jsonl")
         context.meta[_OUT] = path
         context.with_resource(results_to(path, inputs))
@@ -76,6 +82,7 @@ TextColumnOption = Annotated[
 TimeColumnOption = Annotated[
     str | None, Option("--time-column", metavar="NAME", help="The column or field that holds the time.")
 ]
+MinScoreOption = Annotated[float, Option("--min-score", min=0, max=1, metavar="P", help="Only names from this score.")]
 FollowOption = Annotated[bool, Option("--follow", help="Keep reading as files grow and feeds change, until Ctrl-C.")]
 FeedsOption = Annotated[
     list[Path] | None, Option("--feeds", metavar="FILE", help="Feed URLs, one a line or as OPML. Repeats.")

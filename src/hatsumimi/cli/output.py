@@ -3,19 +3,27 @@
 import codecs
 import errno
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum
 from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from hatsumimi.errors import HatsumimiError
 
+if TYPE_CHECKING:
+    from hatsumimi.records import Post
+
 _BOLD, _HIGHLIGHT, _PLAIN = "\x1b[1m", "\x1b[1;36m", "\x1b[0m"
 _ONE_LINE = str.maketrans("\t\n\r\u2028\u2029", "     ")
+_MOST_CARRIED = 1000
+_NEGATIVE = re.compile(r"-(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 
 _open_file: Callable[[], BinaryIO] | None = None
 """Gives the file of `-o`, while a command has one."""
@@ -47,6 +55,10 @@ class Highlighted(NamedTuple):
     """A table shows only so many characters before the first span and after the last."""
 
 
+class OtherCells(tuple[object, ...]):
+    """As the last item of a row, the cells of the input's other columns."""
+
+
 class Output:
     """Encodes results in one format. It can be pickled, so that workers do the encoding."""
 
@@ -56,6 +68,22 @@ class Output:
         self._colour = (
             not _open_file and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and _understands_colour()
         )
+        self._others: list[str] | None = None
+        self._met: set[str] = set()
+
+    def carry(self, posts: "Sequence[Post]") -> list[OtherCells]:
+        """Each post's other cells. The header cannot change once it is written, so the first posts decide it."""
+        if self.format is not Format.CSV or not posts:
+            return [OtherCells()] * len(posts)
+        rows = [getattr(post, "others", None) or {} for post in posts]
+        new = [header for header in dict.fromkeys(chain.from_iterable(rows)) if header not in self._met]
+        self._met.update(new)
+        if self._others is None:
+            self._others = new[:_MOST_CARRIED]
+            del new[:_MOST_CARRIED]
+        if new:
+            note(f"hatsumimi: the CSV has no column for {', '.join(map(repr, new[:5]))}; its header was set before")
+        return [OtherCells([_carried(row.get(header)) for header in self._others]) for row in rows]
 
     def header(self) -> bytes:
         from hatsumimi.serialise import csv_lines
@@ -64,6 +92,10 @@ class Output:
         if self.format is Format.TABLE:
             line = self._line(headers)
             return (f"{_BOLD}{line}{_PLAIN}\n" if self._colour else f"{line}\n").encode()
+        for header in self._others or ():
+            while header in headers:
+                header = f"input_{header}"
+            headers.append(header)
         return codecs.BOM_UTF8 + csv_lines([headers]) if self.format is Format.CSV else b""
 
     def encode(self, records: Sequence[object], rows: Iterable[Sequence[object]]) -> bytes:
@@ -72,7 +104,7 @@ class Output:
 
         if self.format is Format.JSONL:
             return json_lines(records)
-        shown = ([row[place] for place, _ in self._shown] for row in rows)
+        shown = ([row[place] for place, _ in self._shown] + _other_cells(row) for row in rows)
         if self.format is Format.CSV:
             return csv_lines([cell.text if isinstance(cell, Highlighted) else cell for cell in row] for row in shown)
         return "".join(f"{self._line(row)}\n" for row in shown).encode()
@@ -100,6 +132,19 @@ class Output:
             parts += _harmless(text[done:start]), opening, _harmless(text[start:end]), closing
             done = end
         return "".join([*parts, _harmless(text[done:stop]), "…" * (stop < len(text))])
+
+
+def _other_cells(row: Sequence[object]) -> list[object]:
+    return [*row[-1]] if isinstance(row[-1], OtherCells) else []
+
+
+def _carried(cell: object) -> object:
+    if isinstance(cell, list | dict):
+        from hatsumimi.serialise import json_lines
+
+        return json_lines([cell]).decode().rstrip()
+    # As text, -3 would be disarmed like a formula.
+    return Decimal(cell) if isinstance(cell, str) and _NEGATIVE.fullmatch(cell) else cell
 
 
 def _understands_colour() -> bool:

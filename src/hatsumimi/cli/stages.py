@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from hatsumimi.cli.output import Output
+from hatsumimi.cli.output import Format, Output
 from hatsumimi.cli.reading import Reading
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.records import Post
@@ -39,9 +39,13 @@ def results_of(
 
 def write_results(results: Iterator[tuple[bytes, int]], reading: Reading, output: Output, label: str) -> None:
     """Write encoded results and count them. The header waits for the first, so a failed start prints nothing."""
-    header = output.header()
+    is_begun = False
     for data, count in results:
-        reading.write(header + data)
+        # The header of CSV depends on the first posts.
+        if not is_begun and (data or output.format is not Format.CSV):
+            data, is_begun = output.header() + data, True
+        if is_begun:
+            reading.write(data)
         reading.results[label] += count
-        header = b""
-    reading.write(header)
+    if not is_begun:
+        reading.write(output.header())

@@ -32,11 +32,20 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     """Only ids and texts are wanted, so times, authors and links need not be read."""
     spans: bool = False
     """Rows mark a span, and come as `MarkedPost`."""
+    other_columns: bool = False
+    """Rows come as `RowPost`, with the cells that no field of a post took."""
     feeds: Sequence[Path] = ()
     """Files that list feed URLs."""
 
 
-class MarkedPost(Post, gc=False):
+class RowPost(Post, gc=False):
+    """A post with the rest of its row."""
+
+    others: Mapping[str, object] | None = None
+    """By header."""
+
+
+class MarkedPost(RowPost, gc=False):
     """A post with one span to classify."""
 
     start: int = 0

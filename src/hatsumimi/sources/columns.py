@@ -8,7 +8,7 @@ from typing import Any
 
 from hatsumimi.records import Post
 from hatsumimi.sources import limits
-from hatsumimi.sources.base import NO_TEXT, MarkedPost, Outcome, ReadOptions
+from hatsumimi.sources.base import NO_TEXT, MarkedPost, Outcome, ReadOptions, RowPost
 from hatsumimi.sources.privacy import NOT_PUBLIC, is_public
 from hatsumimi.sources.times import post_time
 from hatsumimi.text.places import first_place
@@ -77,6 +77,17 @@ class Layout:
         self._places = [
             columns.get(role) for role in ("text", "id", "time", "author", "url", "title", "date", "visibility")
         ]
+        self._others = self._other_columns() if options.other_columns else {}
+
+    def _other_columns(self) -> dict[str, Any]:
+        """By header, which is made unique."""
+        roles = ("text", "id", "time", "author", "url", *("start", "end", "name") * self._options.spans)
+        taken, others = {self.columns.get(role) for role in roles}, dict[str, Any]()
+        for number, (column, header) in enumerate(self._headers.items(), 1):
+            if column not in taken:
+                header = header.strip()
+                others[header if header and header not in others else f"{header or 'column'}_{number}"] = column
+        return others
 
     def _is_prose(self, column: Any, sample: Sequence[Any]) -> bool:
         """Whether a column with an unknown header holds sentences, or more Japanese than the title does."""
@@ -116,7 +127,9 @@ class Layout:
             if text is None:
                 return NO_TEXT
             raise ValueError("the text is not a string; quote it, or name another field with --text-column")
-        post = MarkedPost(text) if self._options.spans else Post(text)
+        post = MarkedPost(text) if self._options.spans else RowPost(text) if self._others else Post(text)
+        if self._others and isinstance(post, RowPost):
+            post.others = {header: record[column] for header, column in self._others.items()}
         if identifier is not None:
             value = record[identifier]
             post.id = (value.strip() or None) if type(value) is str else value if type(value) is int else _label(value)
