@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from hatsumimi.kb.match import match
     from hatsumimi.pipeline import Discoverer, discover
     from hatsumimi.records import Explanation, Mention, NewName, Post
+    from hatsumimi.reports.building import report
+    from hatsumimi.reports.records import Report
     from hatsumimi.tagging.model import Model
 
 __all__ = [
@@ -23,9 +25,11 @@ __all__ = [
     "Model",
     "NewName",
     "Post",
+    "Report",
     "discover",
     "load",
     "match",
+    "report",
 ]
 
 # Imported on first use, so that `hatsumimi --help` does not wait for NumPy and Numba.
@@ -39,6 +43,8 @@ _HOMES = {
     "Model": "tagging.model",
     "NewName": "records",
     "Post": "records",
+    "Report": "reports.records",
+    "report": "reports.building",
 }
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from hatsumimi.cli import classify, collect, discover, eval, export, grep, kb, match, rules, serve, tag, train
+from hatsumimi.cli import classify, collect, discover, eval, export, grep, kb, match, report, rules, serve, tag, train
 from hatsumimi.cli.options import RayCommand
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
@@ -30,6 +30,7 @@ app.command(cls=RayCommand)(collect.collect)
 app.command(cls=RayCommand)(tag.tag)
 app.command()(classify.classify)
 app.command()(grep.grep)
+app.command()(report.report)
 app.command()(match.match)
 app.command()(export.export)
 app.command()(serve.serve)

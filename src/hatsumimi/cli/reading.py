@@ -61,12 +61,15 @@ class Reading:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if self._bar:
-            self._bar.stop()
+        self.end_progress()
         if kind in (None, KeyboardInterrupt):
             note(self._summary())
         if kind is None and self._problems:
             raise typer.Exit(1)
+
+    def end_progress(self) -> None:
+        if self._bar:
+            self._bar.stop()
 
     def count(self, batch: "Batch") -> None:
         self.posts += len(batch.posts)

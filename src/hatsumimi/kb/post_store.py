@@ -1,6 +1,7 @@
 """Storing posts, and linking what they show."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from hatsumimi.records import Post
 
 # Whatever searches text imports NumPy and Numba, which reading entries does without.
 if TYPE_CHECKING:
+    from hatsumimi.kb.facts import Facts
     from hatsumimi.kb.uses import Searcher
     from hatsumimi.text.native import Array
 
@@ -44,6 +46,14 @@ class PostStore(EntryReader):
         """How many posts were ever stored."""
         with self._database.reading() as sql:
             return int(meta(sql, "posts"))
+
+    @contextmanager
+    def facts(self) -> "Iterator[Facts]":
+        """What reports are made of, all of one moment."""
+        from hatsumimi.kb.facts import Facts
+
+        with self._database.reading() as sql:
+            yield Facts(sql)
 
     def store_posts(self, given: Sequence[Post], mentions: "Array") -> None:
         """Store and count posts that `discover` has not read; see `Checkpoint` for the mentions."""

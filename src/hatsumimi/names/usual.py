@@ -33,11 +33,18 @@ class WellKnownName(NamedTuple):
 def usual_aliases(name: str, category: str | None = None) -> list[str]:
     """The other names of a well-known thing that surely mean it."""
     key = spelling_key(name)
+    if (thing := sure_thing(key, category)) is None:
+        return []
+    others = ((other, bare_key(other.name)) for other in _tables()[0][thing] if not other.is_doubtful)
+    return [other.name for other, its_key in others if its_key != key and len(known_as(its_key, category)) == 1]
+
+
+def sure_thing(key: str, category: str | None = None) -> int | None:
+    """The well-known thing that a name with this spelling key surely means, if any."""
     senses = known_as(key, category)
     if len(senses) != 1 or (senses[0].is_doubtful and not (senses[0].is_main and category)):
-        return []
-    others = ((other, bare_key(other.name)) for other in _tables()[0][senses[0].thing] if not other.is_doubtful)
-    return [other.name for other, its_key in others if its_key != key and len(known_as(its_key, category)) == 1]
+        return None
+    return senses[0].thing
 
 
 def known_as(key: str, category: str | None = None) -> list[WellKnownName]:
