@@ -138,13 +138,13 @@ def test_names_arrive_while_discover_writes(url, visit, db):
 
 def test_trends_try_it_and_export(url, visit, api):
     page = visit(f"{url}#/trends")
-    page.get_by_role("link", name="ゼニログ").click()
+    page.get_by_role("link", name="ゼニログ").first.click()
     expect(page.locator(".chart .key")).to_have_text(["product 29", "artwork 1"])
     expect(page.locator(".reasons")).to_contain_text("Announced")
     press(page, "2")
     expect(page.get_by_label("To", exact=True)).to_have_value("2026-04-30")
     press(page, "[")
-    expect(page.locator(".trend-cards")).to_contain_text("ミナモ0号")
+    expect(page.locator(".top")).to_contain_text("ミナモ0号")
 
     press(page, "3")
     page.get_by_label("Text to tag").fill(text := "🎡<i>を消す。アプリ「ゼニログ」を使う。")
@@ -192,7 +192,7 @@ def test_on_a_phone_in_japanese_with_a_token(visit, serving, db, kb):
 def test_an_empty_file_explains_itself_and_takes_a_first_name(visit, serving, tmp_path):
     with serving(tmp_path / "new.db") as url:
         page = visit(url)
-        for key, words in {"2": "Nothing rose", "4": "Nothing to export", "1": "hatsumimi discover"}.items():
+        for key, words in {"2": "Nothing was mentioned", "4": "Nothing to export", "1": "hatsumimi discover"}.items():
             expect(page.locator("main > *")).to_be_visible()
             press(page, key)
             expect(page.locator("main")).to_contain_text(words)

@@ -43,6 +43,12 @@ export function query(parameters) {
 
 export const post = async (path, body) => (await request("POST", path, body)).json();
 
+export async function download(path, name) {
+  const href = URL.createObjectURL(await (await request("GET", path)).blob());
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 let edits = Promise.resolve();
 
 /** These go one at a time, so that undo takes edits back in order however fast the keys come. */

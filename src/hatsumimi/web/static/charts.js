@@ -3,14 +3,14 @@
 import { summary } from "./api.js";
 import { hueOf, labelOf } from "./categories.js";
 import { h, svg } from "./dom.js";
-import { formatDay, number, t } from "./strings.js";
+import { formatDay, number, percent, t } from "./strings.js";
 
 const DAY_MS = 86_400_000;
 const SHORTEST_DAYS = 14;
 const SPARE_HUES = [60, 150, 345, 195, 300, 15, 115, 255];
 
 export const dayNumber = (day) => Date.parse(day) / DAY_MS;
-export const japanDayNumber = (time) => Math.floor(dayNumber(time) + 9 / 24);
+const japanDayNumber = (time) => Math.floor(dayNumber(time) + 9 / 24);
 export const dayOf = (count) => new Date(count * DAY_MS).toISOString().slice(0, 10);
 
 /** From a name's first post to the knowledge base's latest day. */
@@ -33,18 +33,36 @@ function binned(days, [first, last], most) {
   return { bins, width, peak: Math.max(...bins.map((bin) => bin.total)) };
 }
 
-/** Bars before `strongFrom` are paler. */
-export function sparkline(entry, days, { range, strongFrom = -Infinity } = {}) {
-  const attributes = { class: "sparkline", viewBox: "0 0 96 24", "--hue": hueOf(entry.category), "aria-hidden": "true" };
-  if (!days.length) return svg("svg", attributes);
-  const { bins, width, peak } = binned(days, range ?? lifetime(days), 20);
-  const step = 96 / bins.length;
-  const bars = bins.map(({ first, total }, at) => {
-    const height = total ? 3 + (21 * total) / Math.max(peak, 3) : 1;
-    const shade = total && first + width > strongFrom ? null : "pale";
-    return svg("rect", { x: at * step, y: 24 - height, width: step - 1.4, height, rx: 0.8, class: shade });
-  });
-  return svg("svg", attributes, bars);
+/** `bars` are `{total, isStrong}`. */
+export function sparkBars(bars, hue) {
+  const step = 96 / bars.length, peak = Math.max(3, ...bars.map((bar) => bar.total));
+  const rect = ({ total, isStrong }, at) => {
+    const height = total ? 3 + (21 * total) / peak : 1, width = Math.max(step - 1.4, step * 0.7);
+    return svg("rect", { x: at * step, y: 24 - height, width, height, rx: 0.8, class: total && isStrong ? null : "pale" });
+  };
+  return svg("svg", { class: "sparkline", viewBox: "0 0 96 24", "--hue": hue, "aria-hidden": "true" }, bars.map(rect));
+}
+
+export function sparkline(entry, days) {
+  const bins = days.length ? binned(days, lifetime(days), 20).bins : [];
+  return sparkBars(bins.map(({ total }) => ({ total, isStrong: true })), hueOf(entry.category));
+}
+
+/** A report's curves, stacked. With `shareLabel`, each step shows shares in place of posts. */
+export function stepChart(series, { steps, step_days, since, until }, shareLabel) {
+  const totals = steps.map((_, at) => series.reduce((sum, { curve }) => sum + curve[at], 0));
+  const peak = Math.max(...totals), top = Math.max(2, peak + (peak % 2));
+  const column = (day, at) => {
+    const parts = series.filter(({ curve }) => curve[at]);
+    const title = [formatDay(day), ...parts.map(({ label, curve }) => `${label} ${number(curve[at])}`)].join("\n");
+    return h(2 * at < steps.length ? "div.column.pale" : "div.column", { title },
+      parts.map(({ hue, curve }) => h("i", { "--hue": hue, "--share": curve[at] / (shareLabel ? totals[at] : top) })));
+  };
+  return h("figure.chart", null,
+    h("div.scale", null, [1, 0.5, 0].map((part) => h("span", null, shareLabel ? percent(part) : number(part * top)))),
+    h("div.columns", { role: "img", "aria-label": shareLabel ?? t.overTime }, steps.map(column)),
+    h("div.ticks", null, [steps[0], since, until].map((day) => h("span", null, formatDay(day)))),
+    h("figcaption", null, h("span", null, shareLabel ?? t.per(step_days)), h("span.muted", null, t.trends.paler)));
 }
 
 /** Each sense with its posts, the commonest first. */

@@ -8,13 +8,16 @@ import { aliasesPage } from "./pages/aliases.js";
 import { exportPage } from "./pages/export.js";
 import { inboxPage } from "./pages/inbox.js";
 import { namePage } from "./pages/name.js";
+import { topicPage } from "./pages/topic.js";
 import { trendsPage } from "./pages/trends.js";
 import { tryPage } from "./pages/try.js";
 import { language, number, t } from "./strings.js";
 
 const POLL_MS = 5000;
 // Each takes the address, and gives `{element, keys, shown, counted}`; all but the first are optional.
-const PAGES = { inbox: inboxPage, trends: trendsPage, try: tryPage, export: exportPage, aliases: aliasesPage, name: namePage };
+const PAGES = {
+  inbox: inboxPage, trends: trendsPage, try: tryPage, export: exportPage, aliases: aliasesPage, name: namePage, topic: topicPage,
+};
 
 const root = document.documentElement;
 const main = document.querySelector("main");

@@ -55,9 +55,13 @@ const en = {
     },
   },
   trends: {
-    lead: "Names that rose most, against the period of equal length before.", from: "From", to: "To",
+    from: "From", to: "To", page: "Report", before: (n) => `${n} in the period before`, paler: "Paler: the period before",
+    lists: { top: "Most mentioned", rising: "Rising", emerged: "New names" }, watched: "Watched", share: "Share of voice",
+    none: { rising: "Nothing rose by more than chance would explain.", emerged: "No new name appeared." },
+    withThings: "Mentioned with", withWords: "Words that go with it", typical: "Typical posts",
+    expired: "Some posts' text is gone, so names that only they use are missing",
     periods: { 1: "Day", 7: "Week", 30: "Month", 90: "Quarter", 365: "Year" }, earlier: "Earlier", later: "Later",
-    isNew: "new", empty: ["Nothing rose in this period", "Choose a longer or an earlier one."],
+    isNew: "new", empty: ["Nothing was mentioned in this period", "Choose a longer or an earlier one."],
   },
   try: {
     lead: "Paste Japanese text to see its names, and what else each could mean.", label: "Text to tag",
@@ -138,9 +142,13 @@ const ja = {
     },
   },
   trends: {
-    lead: "直前の同じ長さの期間と比べて、伸びた名前です。", from: "開始日", to: "終了日",
+    from: "開始日", to: "終了日", page: "レポート", before: (n) => `前期間 ${n}件`, paler: "薄い色は前期間",
+    lists: { top: "言及数ランキング", rising: "急上昇", emerged: "新しい名前" }, watched: "ウォッチ対象", share: "言及シェア",
+    none: { rising: "偶然の範囲を超えて増えた名前はありません。", emerged: "新しい名前は現れませんでした。" },
+    withThings: "一緒に言及された対象", withWords: "特徴的な語", typical: "代表的な投稿",
+    expired: "本文が残っていない投稿にしか現れない名前は表示されません",
     periods: { 1: "1日", 7: "1週", 30: "1か月", 90: "3か月", 365: "1年" }, earlier: "前へ", later: "次へ",
-    isNew: "新", empty: ["この期間に伸びた名前はありません", "期間を長くするか、前の期間を選んでください。"],
+    isNew: "新", empty: ["この期間に言及された名前はありません", "期間を長くするか、前の期間を選んでください。"],
   },
   try: {
     lead: "文章を貼り付けると、名前とそのカテゴリ、ほかの語義の候補を表示します。", label: "解析する文章",
@@ -181,7 +189,7 @@ const ja = {
   refusals: {
     name: "この名前は使えません。すでに別の項目にある名前なら、統合してください。",
     reading: "読みは、かなで一つだけ入力してください。",
-    first: "開始日は終了日以前にしてください。",
+    since: "開始日は終了日以前にしてください。",
   },
   categories: { gpe: "国・自治体", goe: "施設", product: "製品" },
 };
@@ -190,6 +198,7 @@ export const language = localStorage.getItem("language") ?? (navigator.language.
 export const t = language === "ja" ? ja : en;
 
 export const number = new Intl.NumberFormat(language).format;
+export const percent = new Intl.NumberFormat(language, { style: "percent" }).format;
 
 // The knowledge base counts days in Japan, so times are shown there too.
 const DAY = { year: "numeric", month: "short", day: "numeric", timeZone: "Asia/Tokyo" };

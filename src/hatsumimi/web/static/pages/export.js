@@ -1,7 +1,7 @@
 // Downloading a dictionary, with the lines that install it.
 
 import { remember } from "../address.js";
-import { get, query, request } from "../api.js";
+import { download, get, query } from "../api.js";
 import { categorySelect } from "../categories.js";
 import { button, debounced, field, fill, h, select, toast } from "../dom.js";
 import { noveltySelect, termsSelect } from "../entry.js";
@@ -25,14 +25,11 @@ export async function exportPage({ settings }) {
   const chosen = () => offers.find((offer) => offer.target === settings.target) ?? offers[0];
   const filters = () => ({ ...settings, target: "" });
 
-  async function download() {
+  async function save() {
     const { target, file_name } = chosen();
-    const response = await request("GET", `export/${target}?${query(filters())}`);
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: file_name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    await download(`export/${target}?${query(filters())}`, file_name);
   }
-  const downloadButton = button(t.export.download, download, { kind: "primary", glyph: "export" });
+  const downloadButton = button(t.export.download, save, { kind: "primary", glyph: "export" });
 
   const drawPreview = debounced(async (isLatest) => {
     const result = await get(`export/${chosen().target}/preview`, filters());
