@@ -24,7 +24,7 @@ from hatsumimi.web.service import Service
 _HISTORY, _NIGHT, _KILLS = 1_000_000, 3000, 100
 _ANNOUNCED_SHARE = 0.01
 _KANA = [chr(code) for code in range(ord("カ"), ord("モ") + 1)]
-_PAGE_QUERIES = ("summary", "entries?status=found", "entries?sort=count", "entries?search=AI&sort=trend", "trends")
+_PAGE_QUERIES = ("summary", "entries?status=found", "entries?sort=count", "entries?search=AI&sort=trend", "report")
 
 
 class Stream(NamedTuple):
@@ -44,6 +44,11 @@ def knowledge_base(setting: Setting) -> None:
     night = _written(setting.scratch / "night.jsonl", spliced, range(_HISTORY, len(spliced)))
     columns = [dict(_figures(setting, stream, night)) for stream in streams.values()]
     print_table(["Knowledge base", *streams], ([label, *(column[label] for column in columns)] for label in columns[0]))
+
+
+def history(setting: Setting) -> Stream:
+    titles = [post.text for post in read_posts([setting.data("streams/hatebu.jsonl.gz")])]
+    return _written(setting.scratch / "history.jsonl", _spliced(titles, _HISTORY), range(_HISTORY))
 
 
 def _spliced(titles: Sequence[str], count: int) -> list[str]:

@@ -13,12 +13,13 @@ from cluster import ray
 from knowledge_base import kills, knowledge_base
 from latency import commands, interfaces, startup
 from memory import memory
+from reports import reports
 from setting import Setting
 from throughput import throughput
 from timing import HATSUMIMI, cost_of
 
 DEFAULT = (throughput, startup, memory, accuracy, commands)
-SECTIONS = {section.__name__: section for section in (*DEFAULT, knowledge_base, kills, interfaces, ray)}
+SECTIONS = {section.__name__: section for section in (*DEFAULT, knowledge_base, reports, kills, interfaces, ray)}
 
 
 def parse_options() -> argparse.Namespace:
