@@ -225,7 +225,7 @@ def test_tag_and_grep_keep_the_wanted_scores_and_categories(run):
 )
 def test_csv_carries_the_inputs_other_columns(run, tmp_path, command):
     first, second = tmp_path / "a.csv", tmp_path / "b.jsonl"
-    first.write_text("番号,本文,増減,score,,増減\n7,京都に行った。,-3,=1+1,あ,007\n", "utf-8")
+    first.write_text("番号,本文,増減,score,,増減,\n7,京都に行った。,-3,=1+1,あ,007,\n", "utf-8")
     second.write_text('{"id": 8, "text": "京都に住む。", "増減": [1, "二"], "late": 1}\n', "utf-8")
     _, out, messages = run(*command, first, second, "--format", "csv")
     one, other = csv.DictReader(io.StringIO(out.removeprefix("\ufeff")))

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hatsumimi
-from hatsumimi.kb import Addition, Keep
-from hatsumimi.records import Post
+from hatsumimi.kb import Addition, Found, Keep
+from hatsumimi.records import NewName, Post
 from hatsumimi.reports import spellings
 from hatsumimi.reports.building import build, profile
 from hatsumimi.reports.periods import Periods
@@ -135,3 +135,15 @@ def test_python_takes_days_in_any_form_and_explains_a_slip(kb, store):
     for message, arguments in slips.items():
         with pytest.raises(hatsumimi.HatsumimiError, match=message):
             hatsumimi.report(db=kb.path, **arguments)
+
+
+def test_only_emerging_names_emerge_and_not_long_after_their_first_post(kb, store, checkpoint_of):
+    def found(name, first_day=10, **fields):
+        store(f"新作「[{name}:product]」が出た。", first_day)
+        time = datetime.fromisoformat("2026-04-14T12:00+09:00")
+        fields = {"novelty": "emerging", "new_sense": False, "score": 0.9, "count": 1, "evidence": []} | fields
+        return Found(NewName(name=name, category="product", first_seen=time, detected_at=time, **fields))
+
+    reports = found("ゼニログ"), found("ニコタビ", 1), found("カメロン", -60)
+    kb.commit(checkpoint_of(*reports, found("ミナモ号", novelty="established"), found("ゆる家計簿", is_term=True)))
+    assert [(topic.name, topic.post.time.day) for topic in build(kb).emerged] == [("ゼニログ", 10), ("ニコタビ", 1)]

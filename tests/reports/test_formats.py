@@ -134,3 +134,9 @@ def test_a_broken_line_fails_the_command_but_not_the_report(run, tmp_path):
 def test_a_slip_is_explained(run, db, arguments, message):
     status, out, messages = run("report", "--db", db, *arguments)
     assert (status, out, message in messages) == (1, "", True)
+
+
+def test_it_says_when_the_default_week_leaves_out_some_of_a_file(run, tmp_path):
+    (tmp_path / "a.csv").write_text("日時,本文\n2026/3/1,京都に行く。\n2026/4/1,奈良に行く。\n", "utf-8")
+    assert "without 1 of the posts" in run("report", tmp_path / "a.csv")[2]
+    assert "2 posts (0 in" in run("report", tmp_path / "a.csv", "--since", "2026/3/1")[2]

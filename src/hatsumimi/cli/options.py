@@ -15,12 +15,12 @@ _FORMATS = {".csv": Format.CSV, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL,
 
 
 def _send_results(context: Context, option: CallbackParam, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() == ".xlsx":
-        raise BadParameter("cannot write .xlsx files; name a .csv file, which Excel opens, or .jsonl")
-    return send_results(context, option, path)
+    return send_results(context, option, path, (".xlsx",), "a .csv file, which Excel opens, or .jsonl")
 
 
-def send_results(context: Context, option: CallbackParam, path: Path | None) -> Path | None:
+def send_results(
+    context: Context, option: CallbackParam, path: Path | None, refused: tuple[str, ...], instead: str
+) -> Path | None:
     def inputs() -> Iterator[Path]:
         for name, given in context.params.items():
             if name not in (option.name, "text", "name"):
@@ -30,8 +30,8 @@ def send_results(context: Context, option: CallbackParam, path: Path | None) -> 
     if path and str(path) != "-":
         if path.is_dir() or not path.parent.is_dir():
             raise BadParameter(f"cannot write {path}; name a file in a folder that exists")
-        if path.suffix.lower() in (".xls", ".pdf", ".gz", ".bz2", ".xz", ".zst", ".zip"):
-            raise BadParameter(f"cannot write {path.suffix} files; name a .csv file, which Excel opens, or .jsonl")
+        if path.suffix.lower() in (*refused, ".xls", ".pdf", ".gz", ".bz2", ".xz", ".zst", ".zip"):
+            raise BadParameter(f"cannot write {path.suffix} files; name {instead}")
         context.meta[_OUT] = path
         context.with_resource(results_to(path, inputs))
     return path

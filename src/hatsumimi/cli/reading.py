@@ -96,12 +96,12 @@ class Reading:
         skipped = +self.skipped
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common())
         parts = [
-            f"{_counted(self.posts, 'posts')} read",
+            f"{counted(self.posts, 'posts')} read",
             f"{skipped.total():,} skipped" + f" ({reasons})" * bool(reasons),
-            *(_counted(count, label) for label, count in self.results.items()),
+            *(counted(count, label) for label, count in self.results.items()),
         ]
         return ", ".join(parts)
 
 
-def _counted(count: int, plural: str) -> str:
+def counted(count: int, plural: str) -> str:
     return f"{count:,} {plural.removesuffix('s') if count == 1 else plural}"

@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, CallbackParam, Context, Option
 
 from hatsumimi.cli import filters, options
 from hatsumimi.cli.output import Column, Format, Highlighted, Output, note, write
@@ -32,6 +32,10 @@ _LIMITS = {ReportFormat.TABLE: 20, ReportFormat.HTML: 15, ReportFormat.XLSX: 100
 _COLUMNS = Column("name", 26), Column("category", 19), Column("count", 7), Column("previous", 8)
 
 
+def _send_results(context: Context, option: CallbackParam, path: Path | None) -> Path | None:
+    return options.send_results(context, option, path, (), "an .html file, which prints well, or .xlsx, .csv or .jsonl")
+
+
 def report(
     files: Annotated[
         list[str] | None, Argument(metavar="FILE", help="Posts to report on, in place of --db. - is standard input.")
@@ -51,7 +55,7 @@ def report(
             "--output",
             "-o",
             metavar="FILE",
-            callback=options.send_results,
+            callback=_send_results,
             is_eager=True,
             help="Write to this file: .html, .xlsx, .csv or .jsonl.",
         ),
@@ -84,6 +88,7 @@ def report(
         section = section or Section.TOP
     most = _LIMITS.get(format) if limit is None else limit or None
     with ExitStack() as stack:
+        is_from_files = not db
         if not db:
             from hatsumimi.sources import ReadOptions
 
@@ -91,6 +96,7 @@ def report(
             db = _read(stack, files, how, keys, model, jobs)
         with KnowledgeBase.open(db) as kb:
             made = build(kb, first, last, keys, most, sections=[section] if section else [*Section])
+            outside = kb.post_count() - made.totals.posts
         if is_document:
             write(made.workbook(language) if format is ReportFormat.XLSX else made.html(language).encode())
         elif format is ReportFormat.TABLE and section is not Section.CURVES:
@@ -99,6 +105,8 @@ def report(
             write(_rows(made, section or Section.TOP, Format(format)))
         for line in _summary(made):
             note(line)
+        if is_from_files and outside and not (since or until):
+            note(f"hatsumimi: that is the latest week, without {outside:,} of the posts; --since makes it longer")
 
 
 def _read(
@@ -164,10 +172,12 @@ def _company(profile: "Profile") -> str:
 
 
 def _summary(made: "Report") -> Iterator[str]:
+    from hatsumimi.cli.reading import counted
+
     totals = made.totals
     yield (
-        f"{made.since} to {made.until}: {totals.posts:,} posts ({totals.previous_posts:,} in the period before), "
-        f"{totals.things:,} things, {totals.rising:,} rising, {totals.emerged:,} emerged"
+        f"{made.since} to {made.until}: {counted(totals.posts, 'posts')} ({totals.previous_posts:,} in the period before), "
+        f"{counted(totals.things, 'things')}, {totals.rising:,} rising, {totals.emerged:,} emerged"
     )
     if not totals.posts and made.latest not in (made.since, made.until):
         yield f"hatsumimi: no posts in this period; the latest is of {made.latest}"

@@ -102,12 +102,13 @@ class Facts:
     def entries(self, ids: Sequence[int], first: int, stop: int) -> list[EntryFacts]:
         """Those entries and all watched ones, unless rejected.
 
-        A reported name emerged with its first post, and again with its report if that came soon after.
+        A new name emerged with its first post, and again with its report if that came soon after.
         """
+        is_new_name = "NOT is_term AND coalesce(novelty = 'emerging', id IN (SELECT entry FROM reports))"
         first_seen = "coalesce(strftime('%s', first_seen) + 0, entered)"
         query = f"""
             SELECT id, name, json_extract(categories, '$[0]'), 0,
-                id IN (SELECT entry FROM reports) AND ({first_seen} >= ?2 AND {first_seen} < ?3
+                {is_new_name} AND ({first_seen} >= ?2 AND {first_seen} < ?3
                     OR entered >= ?2 AND entered < ?3 AND {first_seen} >= entered - {_SECONDS_OF_NOVELTY})
             FROM entries WHERE id IN (SELECT value FROM json_each(?1)) AND status != 'rejected' ORDER BY id"""
         rows = self._sql.execute(query, (to_json(ids), _start_of(first), _start_of(stop)))

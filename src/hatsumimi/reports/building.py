@@ -196,14 +196,13 @@ def _profiles(tally: Tally, things: Ints, rivals: Ints) -> list[Profile]:
     voice, previous_voice = int(tally.count[rivals].sum()), int(tally.previous[rivals].sum())
     for thing, topic in zip(things.tolist(), _listed(tally, things, with_curve=len(things)), strict=True):
         places = tally.readable_posts(thing)
-        posts, others = sample(tally, places, SAMPLED_POSTS), companions.things(thing, places)
+        posts = sample(tally, places, SAMPLED_POSTS)
         profiles.append(
             Profile(
                 topic,
                 round(topic.count / voice, 4) if topic.watched and voice else None,
                 round(topic.previous / previous_voice, 4) if topic.watched and previous_voice else None,
-                others,
-                companions.words(topic, places, posts, others),
+                *companions.of(thing, topic, places, posts),
                 typical(posts[:: 1 + len(posts) // _POSTS_FOR_A_PROFILE], topic, _TYPICAL_POSTS),
             )
         )

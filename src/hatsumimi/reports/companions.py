@@ -30,7 +30,10 @@ class Companions:
         self._tally = tally
         self._readable = np.flatnonzero(tally.is_current & tally.posts.is_readable)
 
-    def things(self, thing: int, places: Ints) -> list[Companion]:
+    def of(
+        self, thing: int, topic: Topic, places: Ints, posts: Sequence[Post]
+    ) -> tuple[list[Companion], list[Companion]]:
+        """The things, and the words that are no part of their names. `posts` is a sample of those at the places."""
         tally = self._tally
         together = tally.counts_in(places)
         together[thing] = 0
@@ -38,16 +41,18 @@ class Companions:
         everywhere = int(tally.posts.weight[tally.is_current].sum())
         both = together[others]
         best, lifts = _surprising(both, len(places), tally.count[others] - both, everywhere - len(places))
-        return [
-            Companion(topic.name, topic.category, count, lift, topic.entry)
-            for topic, count, lift in zip(tally.topics(others[best]), both[best].tolist(), lifts, strict=True)
+        topics = tally.topics(others[best])
+        things = [
+            Companion(other.name, other.category, count, lift, other.entry)
+            for other, count, lift in zip(topics, both[best].tolist(), lifts, strict=True)
         ]
+        return things, self._words(topic, places, posts, topics)
 
-    def words(self, topic: Topic, places: Ints, posts: Sequence[Post], things: Sequence[Companion]) -> list[Companion]:
+    def _words(self, topic: Topic, places: Ints, posts: Sequence[Post], things: Sequence[Topic]) -> list[Companion]:
         """Common nouns and adjectives, in a sample of the topic's posts against a sample of the others."""
         if len(places) < _LEAST_POSTS:
             return []
-        names = fold("\0".join([topic.name, *topic.aliases, *(thing.name for thing in things)]))
+        names = fold("\0".join(name for it in (topic, *things) for name in (it.name, *it.aliases)))
         own = Counter(word for words in _words_in([shown(post, topic).text for post in posts]) for word in words)
         words = sorted(word for word, count in own.items() if count >= _LEAST_POSTS and fold(word) not in names)
         sampled, background = self._background

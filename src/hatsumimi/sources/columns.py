@@ -77,15 +77,15 @@ class Layout:
         self._places = [
             columns.get(role) for role in ("text", "id", "time", "author", "url", "title", "date", "visibility")
         ]
-        self._others = self._other_columns() if options.other_columns else {}
+        self._others = self._other_columns(sample) if options.other_columns else {}
 
-    def _other_columns(self) -> dict[str, Any]:
-        """By header, which is made unique."""
+    def _other_columns(self, sample: Sequence[Any]) -> dict[str, Any]:
+        """By header, which is made unique. A separator at the end of each line makes no column."""
         roles = ("text", "id", "time", "author", "url", *("start", "end", "name") * self._options.spans)
         taken, others = {self.columns.get(role) for role in roles}, dict[str, Any]()
         for number, (column, header) in enumerate(self._headers.items(), 1):
-            if column not in taken:
-                header = header.strip()
+            header = header.strip()
+            if column not in taken and (header or any(row[column] for row in sample)):
                 others[header if header and header not in others else f"{header or 'column'}_{number}"] = column
         return others
 
