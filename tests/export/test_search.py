@@ -2,11 +2,13 @@
 
 import random
 
+import numpy as np
 import pytest
 from consumers import FILTERS, Analyzer
 
 from hatsumimi.export import lattice
 from hatsumimi.export.kuromoji import KuromojiRow, entries_of, rule_of
+from hatsumimi.export.search_trial import _judge
 from hatsumimi.export.words import FULL_WIDTH, csv_text
 from hatsumimi.kb import Addition, Filter, KnowledgeBase
 
@@ -166,3 +168,11 @@ def test_usual_aliases_come_once_and_a_common_word_is_no_short_name(kb, build, d
 def test_a_name_of_one_kanji_stays_a_part(kb, build):
     kb.add([Addition("堺市", "gpe"), Addition("森啓", "person")])
     assert [line.split(",")[1] for line in build(kb, "kuromoji").content.decode().splitlines()] == ["堺 市", "森 啓"]
+
+
+def test_an_entry_that_spoils_its_neighbour_goes_while_another_harms_elsewhere():
+    candidates = entries_of([KuromojiRow("シネマズ", "シネマズ", "シネマズ"), KuromojiRow("婚活", "婚活", "コンカツ")])
+    texts = lattice.texts_of(["TOHOシネマズ六本木ヒルズにて公開", "結婚活動"])
+    no_cuts = np.zeros(0, bool)
+    # In one pass, since a later one reads only the texts that held a dropped entry.
+    assert sorted(_judge(texts, candidates, lattice.NO_ENTRIES, no_cuts, no_cuts)[1]) == [0, 1]

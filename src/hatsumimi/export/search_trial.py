@@ -100,13 +100,15 @@ def _judge(
     gained, lost = is_found & ~was_found, was_found & ~is_found
     helping = np.isin(places * np.int64(size) + ends, asked[gained, 0] * np.int64(size) + asked_ends[gained])
     is_harmed = _covered(asked[lost, 0], asked_ends[lost], size) | _broken_words(before, after)
-    harmed_before = np.append(0, np.cumsum(is_harmed))
 
-    def is_near(reach: int) -> Array:
-        return np.asarray(harmed_before[np.minimum(ends + reach, size)] > harmed_before[np.maximum(places - reach, 0)])
+    def holds_harm(harm: Array, reach: int) -> Array:
+        before = np.append(0, np.cumsum(harm))
+        return np.asarray(before[np.minimum(ends + reach, size)] > before[np.maximum(places - reach, 0)])
 
-    # Those that touch the harm are tried first; a neighbour is blamed only for what remains without them.
-    harming = np.flatnonzero(is_near(0) if is_near(0).any() else is_near(_REACH))
+    # A neighbour is blamed only for harm that has no entry in it or beside it to answer for it.
+    touches = holds_harm(is_harmed, 0)
+    answered = _covered(np.maximum(places[touches] - _REACH, 0), np.minimum(ends[touches] + _REACH, size), size)
+    harming = np.flatnonzero(touches | holds_harm(is_harmed & ~answered, _REACH))
     passages = {int(numbers[at]): _passage(texts.chars, places[at], ends[at]) for at in harming[::-1]}
     return numbers[helping], passages
 
