@@ -197,7 +197,8 @@ def _start_from_format_1(sql: sqlite3.Connection, members: str) -> None:
         parts[head, day][head_then][day, category] += count
     for (head, _), of_entries in parts.items():
         # Entries that were merged since may have counted the same posts, so each day takes the largest, not the sum.
-        totals[head].days.update(max(of_entries.values(), key=Counter.total))
+        largest = max(of_entries.values(), key=lambda days: days.total())
+        totals[head].days.update(largest)
     query = "SELECT coalesce(merged_into, id), id, old.first_seen, old.ordinary_count FROM format_1_entries old"
     for head, entry, first_seen, ordinary_count in sql.execute(f"{query} {of_members}", (members,)):
         totals[head].ordinary_count += ordinary_count * (entry == head)
