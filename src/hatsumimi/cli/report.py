@@ -176,7 +176,8 @@ def _summary(made: "Report") -> Iterator[str]:
 
     totals = made.totals
     yield (
-        f"{made.since} to {made.until}: {counted(totals.posts, 'posts')} ({totals.previous_posts:,} in the period before), "
+        f"{made.since} to {made.until}: {counted(totals.posts, 'posts')} "
+        f"({totals.previous_posts:,} in the period before), "
         f"{counted(totals.things, 'things')}, {totals.rising:,} rising, {totals.emerged:,} emerged"
     )
     if not totals.posts and made.latest not in (made.since, made.until):
