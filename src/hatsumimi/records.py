@@ -181,3 +181,17 @@ class Match(Struct, frozen=True, gc=False):
     """Why the name is in that group, or may belong to the suggested one; empty for a main name."""
     suggestion: str | None = None
     """Another group that may be the same thing."""
+
+
+class Subject(Struct, frozen=True):
+    """A thing to watch, and all that a person has said of it."""
+
+    spellings: tuple[str, ...]
+    """The main name first."""
+    category: str
+    group: str
+    about: str = ""
+    excluded: tuple[str, ...] = ()
+    """Strings that hold a spelling and are never the thing."""
+    examples: tuple[tuple[str, bool], ...] = ()
+    """Posts, and whether each is about it."""

@@ -11,7 +11,22 @@ from typing import Annotated
 
 import typer
 
-from hatsumimi.cli import classify, collect, discover, eval, export, grep, kb, match, report, rules, serve, tag, train
+from hatsumimi.cli import (
+    classify,
+    collect,
+    discover,
+    eval,
+    export,
+    grep,
+    kb,
+    match,
+    report,
+    rules,
+    serve,
+    tag,
+    train,
+    watch,
+)
 from hatsumimi.cli.options import RayCommand
 from hatsumimi.cli.output import OutputClosedError, note
 from hatsumimi.errors import HatsumimiError
@@ -30,6 +45,7 @@ app.command(cls=RayCommand)(collect.collect)
 app.command(cls=RayCommand)(tag.tag)
 app.command()(classify.classify)
 app.command()(grep.grep)
+app.command()(watch.watch)
 app.command()(report.report)
 app.command()(match.match)
 app.command()(export.export)

@@ -16,7 +16,7 @@ from hatsumimi.errors import HatsumimiError
 if TYPE_CHECKING:
     from hatsumimi.records import Mention, Post
 
-_POST_COLUMNS = (
+POST_COLUMNS = (
     Column("id", 12),
     Column("time", only=Format.CSV),
     Column("author", only=Format.CSV),
@@ -65,11 +65,11 @@ def grep(
     sources = open_sources(files, how)
     if not keys and any(source.live for source in sources):
         raise HatsumimiError("senses are counted at the end, and this input has none; add --category KEY")
-    output = Output(format, _POST_COLUMNS if keys else _SENSE_COLUMNS)
+    output = Output(format, POST_COLUMNS if keys else _SENSE_COLUMNS)
     with Reading(sources) as reading:
         make_stage = partial(GrepStage, model, db, name, keys, min_score)
         matches = results_of(sources, reading, make_stage, attrgetter("posts"), jobs)
-        results = _posts(matches, output) if keys else _senses(matches, output, name)
+        results = encoded_posts(matches, output) if keys else _senses(matches, output, name)
         write_results(results, reading, output, "matching posts")
 
 
@@ -100,17 +100,22 @@ class GrepStage:
         return use.score >= self._min_score and (not self._keys or use.category in self._keys)
 
 
+def _sourced(post: "Post") -> tuple[object, ...]:
+    return post.id, post.time, post.author, post.url
+
+
 def _highlighted(text: str, mentions: "Sequence[Mention]") -> Highlighted:
     """The first use, and those close enough after it to share its line."""
     return Highlighted(text, [(use.start, use.end) for use in mentions if use.start < mentions[0].end + 60], around=30)
 
 
-def _posts(batches: Iterable[list[Match]], output: Output) -> Iterator[tuple[bytes, int]]:
+def encoded_posts(batches: Iterable[list[Match]], output: Output) -> Iterator[tuple[bytes, int]]:
+    """The cell after the text is left empty, for an answer."""
     from hatsumimi.records import Tagged
 
     for matches in batches:
         rows = (
-            (post.id, post.time, post.author, post.url, best.category, best.score, _highlighted(post.text, uses), cells)
+            (*_sourced(post), best.category, best.score, _highlighted(post.text, uses), None, cells)
             for (post, uses), cells in zip(matches, output.carry([post for post, _ in matches]), strict=True)
             for best in [max(uses, key=attrgetter("score"))]
         )

@@ -35,6 +35,9 @@ NameArgument = Annotated[str, Argument(metavar="NAME", help="Any spelling of the
 NamesArgument = Annotated[list[str], Argument(metavar="NAME...", help="Any spelling of each entry.")]
 AliasesArgument = Annotated[list[str], Argument(metavar="ALIAS...", help="The other names.")]
 ReadingOption = Annotated[str | None, Option("--reading", metavar="KANA", help="In hiragana or katakana.")]
+AboutOption = Annotated[
+    str | None, Option("--about", metavar="TEXT", help="A few words on which thing it is. The entry is then watched.")
+]
 
 
 class SortChoice(StrEnum):
@@ -72,6 +75,7 @@ def list_entries(
     listed: Annotated[
         bool | None, Option("--listed/--unlisted", help="Only names that an imported title list has, or lacks.")
     ] = None,
+    watched: Annotated[bool, Option("--watched", help="Only watched entries.")] = False,
     sort: Annotated[SortChoice, Option("--sort", help="Newest or highest first; names ascend.")] = SortChoice.DATE,
     limit: Annotated[int | None, Option("--limit", min=0, metavar="N", help="At most so many.")] = None,
     format: FormatOption = Format.TABLE,
@@ -79,7 +83,10 @@ def list_entries(
     model: ModelOption = None,
 ) -> None:
     """List entries."""
+    from msgspec.structs import replace
+
     where = filter_from(category, status, min_score, since, until, novelty, names_only, search, listed)
+    where = replace(where, watched=watched)
     with _open(db) as kb:
         entries = kb.entries(where, sort=sort.value, limit=limit)
         total = kb.count()
@@ -111,7 +118,13 @@ def add(
         str | None, Option("--category", metavar="KEY", help="Its category; with --file, that of rows without one.")
     ] = None,
     reading: ReadingOption = None,
-    variant: Annotated[list[str] | None, Option("--variant", metavar="NAME", help="Another spelling. Repeats.")] = None,
+    variant: Annotated[
+        list[str] | None, Option("--variant", "--alias", metavar="NAME", help="Another spelling. Repeats.")
+    ] = None,
+    about: AboutOption = None,
+    exclude: Annotated[
+        list[str] | None, Option("--exclude", metavar="TEXT", help="A string that is never this thing. Repeats.")
+    ] = None,
     file: Annotated[
         str | None,
         Option("--file", "--csv", metavar="FILE", help="CSV, TSV or .xlsx with name, category, reading, variants."),
@@ -127,11 +140,12 @@ def add(
     of_model = hatsumimi.load(model).categories if model else None
     categories = of_model or _categories_of(db)
     # All is checked before the file is made, so that a mistake leaves nothing behind.
-    if file and not (name or reading or variant):
+    if file and not (name or reading or variant or about or exclude):
         additions = read_additions(file, categories, category, encoding)
     elif name is not None and category and not file:
         keys = split_keys([category])
-        additions = [checked(Addition(name, key, reading, tuple(variant or ())), categories) for key in keys]
+        details = reading, tuple(variant or ()), about, tuple(exclude or ())
+        additions = [checked(Addition(name, key, *details), categories) for key in keys]
     else:
         raise HatsumimiError("give either NAME with --category KEY, or --file FILE")
     with _open(db, create=True, categories=of_model) as kb:
@@ -157,9 +171,36 @@ def accept(names: NamesArgument, db: NeededDbOption, model: ModelOption = None) 
 
 @app.command()
 def reject(names: NamesArgument, db: NeededDbOption, model: ModelOption = None) -> None:
-    """Mark names as wrong: they are not tagged, exported or reported again."""
+    """Mark names or any strings as wrong: they are not tagged, exported or reported again."""
     with _open(db) as kb:
-        note(f"rejected {', '.join(entry.name for entry in kb.set_status(names, 'rejected'))}")
+        note(f"rejected {', '.join(entry.name for entry in kb.reject(names))}")
+
+
+@app.command()
+def teach(
+    name: NameArgument,
+    file: Annotated[str, Argument(metavar="FILE", help="Rows of text and about, which is true or false.")],
+    db: NeededDbOption,
+    encoding: EncodingOption = None,
+    model: ModelOption = None,
+) -> None:
+    """Give example posts that are, or are not, about an entry's thing."""
+    from hatsumimi.kb.subjects import read_examples
+
+    examples = read_examples(file, encoding)
+    with _open(db) as kb:
+        entry = kb.teach(name, examples)
+        unused = len(examples) - len(kb.judge(entry.id).texts_with_any([text for text, _ in examples]))
+    note(f"taught {entry.name}: {sum(is_about for _, is_about in examples):,} of {len(examples):,} posts are about it")
+    if unused:
+        note(f"hatsumimi: {unused:,} of them hold none of its spellings and teach nothing; add one with `kb link`")
+
+
+@app.command()
+def unwatch(name: NameArgument, db: NeededDbOption, model: ModelOption = None) -> None:
+    """Count every use of an entry's spellings again, whatever it is about."""
+    with _open(db) as kb:
+        note(f"{kb.unwatch(name).name} is no longer watched")
 
 
 @app.command()
@@ -252,7 +293,7 @@ def relink(db: NeededDbOption, model: ModelOption = None) -> None:
 
 @app.command()
 def undo(db: NeededDbOption, model: ModelOption = None) -> None:
-    """Take back the latest add, accept, reject, correct, merge, link or unlink."""
+    """Take back the latest add, accept, reject, correct, merge, link, unlink, teach or unwatch."""
     with _open(db) as kb:
         undone = kb.undo()
     if undone is None:

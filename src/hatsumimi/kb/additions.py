@@ -5,7 +5,7 @@ from pathlib import Path
 from hatsumimi.categories import Categories
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb.records import Addition
-from hatsumimi.kb.spellings import checked_name, checked_reading
+from hatsumimi.kb.spellings import checked_about, checked_name, checked_reading
 from hatsumimi.sources import read_table
 
 LIST_SEPARATOR = "|"
@@ -17,6 +17,7 @@ _COLUMNS = {
     "variants": ("aliases", "別名", "別表記"),
     "categories": (),
     "status": (),
+    "about": (),
 }
 
 
@@ -27,7 +28,9 @@ def checked(addition: Addition, categories: Categories) -> Addition:
         alike = [known.key for known in categories if category.lower() in (known.key.lower(), known.ja.lower())]
         category = categories[alike[0] if category and alike else category].key
     reading = checked_reading(addition.reading) if addition.reading else None
-    return Addition(checked_name(addition.name), category, reading, tuple(map(checked_name, addition.variants)))
+    variants, excluded = (tuple(map(checked_name, names)) for names in (addition.variants, addition.excluded))
+    about = addition.about and checked_about(addition.about)
+    return Addition(checked_name(addition.name), category, reading, variants, about, excluded)
 
 
 def read_additions(
@@ -44,7 +47,8 @@ def read_additions(
             for sense in senses:
                 if not sense:
                     raise HatsumimiError("no category; fill the category column, or give --category")
-                addition = Addition(cells["name"], sense, cells["reading"], _items(cells["variants"]))
+                variants, about = _items(cells["variants"]), cells["about"] or None
+                addition = Addition(cells["name"], sense, cells["reading"], variants, about)
                 additions.append(checked(addition, categories))
         except HatsumimiError as error:
             raise HatsumimiError(f"{path}:{line}: {error}") from None

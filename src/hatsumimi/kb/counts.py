@@ -85,17 +85,19 @@ _Evidence = defaultdict[int, list[tuple[float, int]]]
 def _add(sql: sqlite3.Connection, uses: sqlite3.Cursor) -> None:
     """Entries are read and written many at a time, since a statement costs more than an entry's few rows."""
     categories = Categories(decode(meta(sql, "categories"), type=list[Category]) or default_categories())
-    query = f"""SELECT id, old_senses, categories, reasons, EXISTS (
+    query = f"""SELECT id, old_senses, categories, reasons, about IS NOT NULL, EXISTS (
                     SELECT 1 FROM entries own CROSS JOIN format_1_entries ON entry = own.id
                     WHERE own.id = head.id OR own.merged_into = head.id) FROM entries head WHERE id {GIVEN}"""
     for uses_of in _by_head(uses):
         totals: dict[int, _Totals] = {}
         evidence: _Evidence = defaultdict(list)
-        for head, old_senses, its_senses, reasons, is_from_format_1 in sql.execute(query, (to_json([*uses_of]),)):
+        for head, old_senses, its_senses, reasons, is_watched, is_from_format_1 in sql.execute(
+            query, (to_json([*uses_of]),)
+        ):
             senses = decode(its_senses)
             rules = _old_sense_rules(categories, [key for key in decode(old_senses) if key not in senses])
-            if senses[0] == OTHER or "term" in decode(reasons):  # It is the ordinary word that is meant.
-                rules[ORDINARY, True] = UNTYPED
+            if not is_watched and (senses[0] == OTHER or "term" in decode(reasons)):
+                rules[ORDINARY, True] = UNTYPED  # It is the ordinary word that is meant.
             its_uses = [use for use in uses_of[head] if not _COUNTED_BEFORE(use)] if is_from_format_1 else uses_of[head]
             totals[head] = _count(its_uses, rules, categories.keys, evidence)
         _store(sql, totals)

@@ -1,15 +1,17 @@
 """Adding and renaming entries."""
 
 import time
+from collections.abc import Mapping
 
 from msgspec.json import decode
 
+from hatsumimi.categories import OTHER
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb.database import to_json
 from hatsumimi.kb.merging import Merging
 from hatsumimi.kb.readings import guessed_reading, reading_after_renaming
 from hatsumimi.kb.records import Addition
-from hatsumimi.kb.spellings import checked_name, owner_of
+from hatsumimi.kb.spellings import checked_about, checked_name, owner_of
 from hatsumimi.text.fold import fold
 
 
@@ -46,7 +48,32 @@ class Edit(Merging):
             self._add_spelling(entry, variant)
             if fold(variant) != fold(name):
                 self.note_alias(entry, variant, "accepted")
+        for excluded in addition.excluded:
+            self.unlink(entry, excluded)
+            self.note_alias(entry, excluded, "rejected")
+        if addition.about is not None:
+            self.set_about(entry, addition.about)
         return entry
+
+    def silence(self, name: str) -> int:
+        """Make a rejected entry of a string that has none."""
+        name = checked_name(name)
+        query = "INSERT INTO entries (name, categories, status, score, entered) VALUES (?, ?, 'rejected', 0, ?)"
+        entry: int = self._sql.execute(f"{query} RETURNING id", (name, to_json([OTHER]), time.time())).fetchone()[0]
+        self._before.created.append(entry)
+        self._add_spelling(entry, name)
+        return entry
+
+    def set_about(self, entry: int, about: str) -> None:
+        self.set(entry, about=checked_about(about))
+
+    def teach(self, entry: int, answers: Mapping[str, bool]) -> None:
+        query = "SELECT text, id, about FROM examples WHERE entry = ?"
+        earlier = {text: (example, answer) for text, example, answer in self._sql.execute(query, (entry,))}
+        for text, is_about in answers.items():
+            example, answer = earlier.get(text, (None, None))
+            query = "REPLACE INTO examples VALUES (?, ?, ?, ?) RETURNING id"
+            self._before.examples[self._sql.execute(query, (example, entry, text, is_about)).fetchone()[0]] = answer
 
     def rename(self, entry: int, name: str) -> None:
         name = checked_name(name)

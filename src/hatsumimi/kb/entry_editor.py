@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from datetime import date
 
 from hatsumimi.errors import HatsumimiError
-from hatsumimi.kb import aliases, edits, erasure, journal, queries, titles
+from hatsumimi.kb import aliases, edits, erasure, journal, queries, subjects, titles
 from hatsumimi.kb.additions import checked
 from hatsumimi.kb.database import WAIT_MS, Locked, meta
 from hatsumimi.kb.entry_reader import EntryReader
 from hatsumimi.kb.records import Addition, Entry, Status
-from hatsumimi.kb.spellings import checked_name, resolve
+from hatsumimi.kb.spellings import checked_name, owner_of, resolve, storable
+from hatsumimi.text.fold import fold
 
 
 class EntryEditor(EntryReader):
@@ -33,6 +34,16 @@ class EntryEditor(EntryReader):
             for entry in ids:
                 edit.set(entry, status=status)
             return queries.entries(sql, ids)
+
+    def reject(self, names: Iterable[str]) -> list[Entry]:
+        """`set_status` for any strings. One that is no entry becomes a rejected one, so that it is never tagged."""
+        with self._database.writing() as sql, self._edit("mark as rejected") as edit:
+            ids: dict[int, None] = {}
+            for name in names:
+                owner = owner_of(sql, fold(storable(name)))
+                ids[entry := owner.head if owner else edit.silence(name)] = None
+                edit.set(entry, status="rejected")
+            return queries.entries(sql, [*ids])
 
     def correct(
         self,
@@ -97,6 +108,7 @@ class EntryEditor(EntryReader):
             ids = [resolve(sql, entry) for entry in entries]
             aliases.forget(sql, ids)
             erasure.forget(sql, ids)
+            count_unsearched_spellings(sql)
         if not self._database.scrub(WAIT_MS // 3, rebuild=True):
             raise Locked(f"{self.path}: forgotten, but the text stays in its log until another program stops reading")
 
@@ -118,7 +130,10 @@ class EntryEditor(EntryReader):
 
 
 def count_unsearched_spellings(sql: sqlite3.Connection) -> None:
-    if meta(sql, "posts") and sql.execute("SELECT 1 FROM spellings WHERE hash IS NULL").fetchone():
+    if not meta(sql, "posts"):
+        return
+    subjects.unsettle_changed(sql)
+    if sql.execute("SELECT 1 FROM spellings WHERE hash IS NULL").fetchone():
         from hatsumimi.kb.uses import count_new_spellings
 
         count_new_spellings(sql)

@@ -92,6 +92,11 @@ class EntryReader:
         query = f"SELECT spelling, head.name FROM {SPELLINGS_WITH_HEADS} WHERE head.status != 'rejected'"
         return dict(self._rows(f"{query} AND NOT retired"))
 
+    def rejected_keys(self) -> frozenset[str]:
+        """The `fold` keys of the rejected entries' spellings."""
+        query = f"SELECT key FROM {SPELLINGS_WITH_HEADS} WHERE head.status = 'rejected' AND NOT retired"
+        return frozenset(key for (key,) in self._rows(query))
+
     def entry(self, entry: int | str) -> Entry:
         with self._database.reading() as sql:
             return queries.entries(sql, [resolve(sql, entry)])[0]

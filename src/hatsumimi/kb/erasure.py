@@ -6,7 +6,7 @@ and erasing a row within that range marks the file as holding `residue`, for `Da
 """
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from random import getrandbits
 
@@ -14,11 +14,12 @@ from msgspec.json import decode
 
 from hatsumimi.kb import counts, queries
 from hatsumimi.kb.database import GIVEN, bump, meta, set_meta, to_json
-from hatsumimi.kb.posts import ROW_BYTES, State
+from hatsumimi.kb.posts import ROW_BYTES, State, texts_of
 from hatsumimi.kb.records import Keep
 from hatsumimi.kb.spellings import storable
 from hatsumimi.kb.trend import DAY_NUMBER_SQL, day_number, start_of
 from hatsumimi.records import Post
+from hatsumimi.text.fold import fold
 
 DEFAULT_KEEP = Keep(bytes=500_000_000)
 
@@ -46,6 +47,9 @@ def erase(sql: sqlite3.Connection, posts: Collection[int]) -> None:
         return
     given = to_json(list(posts))
     shown_by = [entry for (entry,) in sql.execute(f"DELETE FROM evidence WHERE post {GIVEN} RETURNING entry", (given,))]
+    if sql.execute("SELECT 1 FROM examples").fetchone():
+        texts = {" ".join(text.split()) for _, some in texts_of(sql, posts) for text in some}
+        _erase_examples(sql, texts.__contains__)
     _overwrite(sql, posts, State.ERASED)
     counts.recount(sql, shown_by)
     if min(posts) <= meta(sql, "rearranged"):
@@ -62,6 +66,8 @@ def forget(sql: sqlite3.Connection, entries: Sequence[int]) -> None:
 
         erase(sql, list(uses.posts_holding(sql, names)))
         sql.execute(f"DELETE FROM uses WHERE hash {GIVEN}", (to_json(hashes_of(names).tolist()),))
+    keys = {*map(fold, names)}
+    _erase_examples(sql, lambda text: any(key in fold(text) for key in keys))
     for column in "full_form", "hypernym":
         sql.execute(f"UPDATE entries SET {column} = NULL WHERE {column} {GIVEN}", (to_json(names),))
     # Earlier steps and answers may speak of these entries, and would keep their names in the file.
@@ -101,11 +107,21 @@ def expire(sql: sqlite3.Connection) -> bool:
     return True
 
 
+def _erase_examples(sql: sqlite3.Connection, is_meant: Callable[[str], bool]) -> None:
+    if meant := [(example,) for example, text in sql.execute("SELECT id, text FROM examples") if is_meant(text)]:
+        sql.executemany("DELETE FROM examples WHERE id = ?", meant)
+        bump(sql, "names")
+        set_meta(sql, residue=1)
+
+
 def _overwrite(sql: sqlite3.Connection, ids: Collection[int], state: State) -> None:
     from hatsumimi.kb import sieve
 
     posts = to_json(list(ids))
-    sql.execute(f"INSERT OR IGNORE INTO uses SELECT post, hash, category FROM mentions WHERE post {GIVEN}", (posts,))
+    # A use that is there already may be a judgement against the mention.
+    is_new = "NOT EXISTS (SELECT 1 FROM uses WHERE post = found.post AND hash = found.hash)"
+    query = f"SELECT post, hash, category FROM mentions found WHERE post {GIVEN} AND {is_new}"
+    sql.execute(f"INSERT OR IGNORE INTO uses {query}", (posts,))
     sql.execute(f"DELETE FROM mentions WHERE post {GIVEN}", (posts,))
     zeros = ", ".join(
         f"{column} = iif(typeof({column}) = 'text', zeroblob(length(CAST({column} AS BLOB))), {column})"

@@ -107,10 +107,12 @@ class Facts:
         is_new_name = "NOT is_term AND coalesce(novelty = 'emerging', id IN (SELECT entry FROM reports))"
         first_seen = "coalesce(strftime('%s', first_seen) + 0, entered)"
         query = f"""
-            SELECT id, name, json_extract(categories, '$[0]'), 0,
+            SELECT id, name, json_extract(categories, '$[0]'), about IS NOT NULL,
                 {is_new_name} AND ({first_seen} >= ?2 AND {first_seen} < ?3
                     OR entered >= ?2 AND entered < ?3 AND {first_seen} >= entered - {_SECONDS_OF_NOVELTY})
-            FROM entries WHERE id IN (SELECT value FROM json_each(?1)) AND status != 'rejected' ORDER BY id"""
+            FROM entries WHERE status != 'rejected' AND id IN (
+                SELECT value FROM json_each(?1) UNION SELECT id FROM entries WHERE about NOTNULL AND merged_into ISNULL)
+            ORDER BY id"""
         rows = self._sql.execute(query, (to_json(ids), _start_of(first), _start_of(stop)))
         return [EntryFacts(id, name, key, bool(watched), bool(emerged)) for id, name, key, watched, emerged in rows]
 

@@ -9,7 +9,7 @@ from msgspec.json import decode
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import counts
-from hatsumimi.kb.database import GIVEN, bump, to_json
+from hatsumimi.kb.database import GIVEN, bump, set_meta, to_json
 from hatsumimi.kb.spellings import Owner, checked_reading, owner_of
 from hatsumimi.text.fold import fold
 
@@ -29,6 +29,8 @@ class _Before(Struct):
     """Their rows, by key."""
     unlinked: list[int] = []
     """Entries that lost a name."""
+    examples: dict[int, int | None] = {}
+    """Their earlier answers, if any. The text stands only in its own row, so that it can be erased."""
 
     def to_recount(self) -> list[int]:
         changed = [entry for entry, columns in self.columns.items() if _BEARING_ON_COUNTS & columns.keys()]
@@ -95,6 +97,12 @@ def undo(sql: sqlite3.Connection) -> tuple[str, list[int]] | None:
         heads = [head for (head,) in sql.execute(query, (to_json(before.to_recount()),))]
         for entry, columns in before.columns.items():
             _update(sql, entry, columns)
+        for example, answer in before.examples.items():
+            if answer is None:
+                sql.execute("DELETE FROM examples WHERE id = ?", (example,))
+                set_meta(sql, residue=1)
+            else:
+                sql.execute("UPDATE examples SET about = ? WHERE id = ?", (answer, example))
         for key, aliases in before.aliases.items():
             sql.execute("DELETE FROM aliases WHERE key = ?", (key,))
             sql.executemany("INSERT INTO aliases VALUES (?, ?, ?, ?, ?, ?, ?)", aliases)

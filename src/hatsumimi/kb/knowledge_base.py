@@ -9,10 +9,11 @@ from msgspec.json import decode
 
 from hatsumimi.kb import erasure, outbox, posts, titles
 from hatsumimi.kb.database import StorageError, meta, to_json
-from hatsumimi.kb.entry_editor import EntryEditor
+from hatsumimi.kb.entry_editor import count_unsearched_spellings
 from hatsumimi.kb.entry_reader import EVERYTHING, SPELLINGS_WITH_HEADS
 from hatsumimi.kb.post_store import PostStore
 from hatsumimi.kb.records import Checkpoint, Decision, Status
+from hatsumimi.kb.watch_editor import WatchEditor
 from hatsumimi.records import NewName, Post
 from hatsumimi.text.fold import fold
 
@@ -21,7 +22,7 @@ __all__ = ["EVERYTHING", "KnowledgeBase"]
 _SECONDS_BETWEEN_LINKS = 300
 
 
-class KnowledgeBase(EntryEditor, PostStore):
+class KnowledgeBase(WatchEditor, PostStore):
     """One SQLite file, for one thread at a time. An `entry` argument is an id or any spelling."""
 
     @contextmanager
@@ -41,6 +42,7 @@ class KnowledgeBase(EntryEditor, PostStore):
             news = checkpoints.store(sql, checkpoint, self._search())
             withdrawn = erasure.withdrawn(sql, checkpoint.deleted_posts, checkpoint.deleted_authors)
             erasure.erase(sql, withdrawn)
+            count_unsearched_spellings(sql)
             self._log_holds_erased_text |= erasure.expire(sql) or bool(withdrawn)
         self._scrub_if_due()
         if self._unlinked_since is None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from hatsumimi.categories import default_categories
 from hatsumimi.kb.records import ORDINARY, UNTYPED
-from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseDictionary
+from hatsumimi.tagging.dictionary import WRITTEN_SOURCES
 from hatsumimi.tagging.model import Model
 from hatsumimi.tagging.name_search import SHORTEST_UNALIGNED, NameSearch
 from hatsumimi.text import pos
@@ -19,7 +19,6 @@ from hatsumimi.text.morphemes import analyse
 from hatsumimi.text.native import Array
 from hatsumimi.text.normalise import Normalised, decode, normalise
 from hatsumimi.text.spans import given_offsets
-from hatsumimi.text.table import Table
 
 _LATIN = (UPPER, LOWER, DIGIT)
 _LINKS, _OPENING, _CLOSING, _IN_ADDRESSES = (
@@ -46,11 +45,11 @@ def hashes_of(names: Sequence[str]) -> Array:
 
 def are_plain(names: Sequence[str]) -> Array:
     """Whether each name could be ordinary Japanese: a common word, or a phrase such as もう眠いよ."""
-    keys, (ordinary, dictionary) = name_keys(names), _bundled_tables()
+    model = bundled_model()
     # The table of ordinary strings also has the commonest names, such as Google; a list of all their senses tells.
-    senses = dictionary.look_up(keys) & WRITTEN_SOURCES > 0
+    senses = model.lexicon.dictionary.look_up(name_keys(names)) & WRITTEN_SOURCES > 0
     is_common = np.array([category.group in ("term", "none") for category in default_categories()])
-    is_plain = (ordinary.get(keys) > 0) & (senses[:, is_common].any(axis=1) | ~senses.any(axis=1))
+    is_plain = model.is_ordinary(names) & (senses[:, is_common].any(axis=1) | ~senses.any(axis=1))
     for rows, _, batch in batches(names):
         tokens = analyse(batch)
         name = np.repeat(np.arange(len(batch)), np.diff(tokens.first_token))
@@ -102,10 +101,9 @@ class Matcher:
 
 
 @cache
-def _bundled_tables() -> tuple[Table, SenseDictionary]:
-    """Whatever model tags the posts, so that `kb add` counts as `discover` does."""
-    model = Model()
-    return model.folder.part("ordinary", Table), model.lexicon.dictionary
+def bundled_model() -> Model:
+    """It judges whatever model tags the posts, so that `kb add` counts as `discover` does."""
+    return Model()
 
 
 def _scripts(chars: Array) -> Array:

@@ -90,6 +90,9 @@ class Merging(Step):
         query = "SELECT name, status, categories, categories_given, reading, reading_source FROM entries WHERE id = ?"
         name, status, categories, is_given, reading, source = self._sql.execute(query, (entry,)).fetchone()
         its_name, its_status, _, its_is_given, _, its_source = self._sql.execute(query, (into,)).fetchone()
+        query = "SELECT about FROM entries WHERE id IN (?1, ?2) AND about IS NOT NULL ORDER BY about = '', id = ?1"
+        for (about,) in self._sql.execute(f"{query} LIMIT 1", (entry, into)).fetchall():
+            self.set(into, about=about)
         if status == "accepted" and its_status == "found":
             self.set(into, status=status)
         if is_given and not its_is_given:

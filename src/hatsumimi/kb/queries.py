@@ -133,6 +133,8 @@ def _condition(where: Filter) -> tuple[str, list[Any]]:
         terms.append(("entered < ?", [start_of(where.until) + 86_400]))
     if where.listed is not None:
         terms.append(("(listed_day IS NOT NULL) = ?", [where.listed]))
+    if where.watched:
+        terms.append(("about IS NOT NULL", []))
     if where.novelty:
         terms.append(("novelty = ?", [where.novelty]))
     if where.names_only:
@@ -162,6 +164,7 @@ def _entry(row: sqlite3.Row, spellings: list[str], today: int) -> Entry:
         reading_source=row["reading_source"],
         hypernym=row["hypernym"],
         full_form=row["full_form"],
+        about=row["about"],
         new_sense=bool(row["new_sense"]),
         novelty=row["novelty"],
         novelty_score=row["novelty_score"],

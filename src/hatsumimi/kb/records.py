@@ -37,6 +37,8 @@ class Entry(Struct, kw_only=True, gc=False):
     reading_source: ReadingSource | None
     hypernym: str | None
     full_form: str | None
+    about: str | None
+    """Which thing it is, perhaps in no words; None unless it is watched."""
     new_sense: bool
     novelty: Novelty | None
     """None unless discovery has judged the name."""
@@ -85,6 +87,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     min_score: float | None = None
     since: date | None = None
     until: date | None = None
+    watched: bool = False
     listed: bool | None = None
     """Whether a title list has caught up with the name."""
     novelty: Novelty | None = None
@@ -109,6 +112,9 @@ class Addition(Struct, frozen=True):
     category: str
     reading: str | None = None
     variants: tuple[str, ...] = ()
+    about: str | None = None
+    """With it, the entry is watched."""
+    excluded: tuple[str, ...] = ()
 
 
 class Decision(Struct, frozen=True):

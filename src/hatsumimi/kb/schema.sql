@@ -32,7 +32,7 @@ CREATE TABLE posts (
 CREATE INDEX posts_by_time ON posts (state, seconds);
 CREATE INDEX posts_by_serial ON posts (serial) WHERE serial IS NOT NULL;
 
--- The only table that holds what people wrote. An erased row holds blobs of zeros.
+-- What people wrote. An erased row holds blobs of zeros.
 CREATE TABLE texts (
     post INTEGER PRIMARY KEY,
     text NOT NULL,
@@ -80,6 +80,7 @@ CREATE TABLE entries (
     new_sense INTEGER NOT NULL DEFAULT 0,
     old_senses TEXT NOT NULL DEFAULT '[]',       -- of a new sense's string; posts in these are not its posts
     reasons TEXT NOT NULL DEFAULT '[]',
+    about TEXT,                                  -- which thing it is; NULL unless it is watched
     novelty TEXT,                                -- emerging or established; NULL unless discovery judged it
     novelty_score REAL,
     is_term INTEGER NOT NULL DEFAULT 0,
@@ -98,6 +99,7 @@ CREATE INDEX entries_by_name ON entries (name);
 CREATE INDEX entries_by_heat ON entries (heat);
 CREATE INDEX entries_by_score ON entries (score);
 CREATE INDEX entries_by_date ON entries (entered);
+CREATE INDEX entries_by_watch ON entries (id) WHERE about IS NOT NULL;
 CREATE INDEX entries_by_merge ON entries (merged_into) WHERE merged_into IS NOT NULL;
 
 -- What the detector said, kept apart from what people made of it.
@@ -142,6 +144,17 @@ CREATE TABLE likenesses (
     PRIMARY KEY (likeness, entry)
 ) WITHOUT ROWID;
 CREATE INDEX likenesses_by_entry ON likenesses (entry);
+
+-- Posts that a person said are, or are not, about a watched entry. Erasing a post erases it here too.
+CREATE TABLE examples (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    about INTEGER NOT NULL
+);
+
+-- The watched entries whose `uses` are a judgement (judging.py): a digest of what it went by, and their hashes.
+CREATE TABLE judged (entry INTEGER PRIMARY KEY, digest BLOB NOT NULL, hashes TEXT NOT NULL);
 
 -- People's latest edits, each with what it replaced.
 CREATE TABLE journal (id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, before TEXT NOT NULL);

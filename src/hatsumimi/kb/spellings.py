@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.text.fold import TO_KATAKANA, fold
 
-MAX_NAME_CHARS = 255
+MAX_NAME_CHARS, MAX_ABOUT_CHARS = 255, 500
 
 UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -60,6 +60,12 @@ def checked_reading(reading: str) -> str:
     if not is_katakana(katakana) or len(katakana) > MAX_NAME_CHARS:
         raise HatsumimiError(f"the reading {reading[:40]!r} will not do; give one reading, in kana")
     return katakana
+
+
+def checked_about(about: str) -> str:
+    if len(about) > MAX_ABOUT_CHARS:
+        raise HatsumimiError(f"the description is over {MAX_ABOUT_CHARS} characters; a few words will do")
+    return " ".join(UNWRITABLE.sub(" ", about).split())
 
 
 def owner_of(sql: sqlite3.Connection, key: str) -> Owner | None:

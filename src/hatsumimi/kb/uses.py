@@ -8,7 +8,7 @@ from random import getrandbits
 
 import numpy as np
 
-from hatsumimi.kb import counts, posts, sieve
+from hatsumimi.kb import counts, judging, posts, sieve, subjects
 from hatsumimi.kb.database import bump, insert_all, meta, set_meta, to_json
 from hatsumimi.kb.matching import Matcher, are_plain, hashes_of
 from hatsumimi.kb.records import ORDINARY
@@ -44,13 +44,18 @@ class Searcher:
             self._version, self._matcher = version, Matcher(*columns) if columns else None
         if self._matcher:
             _search(sql, self._matcher, posts.texts_after(sql, after))
+            for head, subject in subjects.watched(sql).items():
+                judging.judge(sql, head, judging.watch_of(subject), posts.texts_after(sql, after))
             counts.add_posts(sql, after)
 
 
 def count_new_spellings(sql: sqlite3.Connection) -> None:
     """Give each spelling that has not been searched for its whole history."""
-    new = sql.execute("SELECT spelling, entry FROM spellings WHERE hash IS NULL").fetchall()
-    if not new or not meta(sql, "posts"):
+    if not meta(sql, "posts"):
+        return
+    subjects.unsettle_changed(sql)
+    query = "SELECT spelling, coalesce(merged_into, id) FROM spellings CROSS JOIN entries ON id = entry"
+    if not (new := sql.execute(f"{query} WHERE hash IS NULL").fetchall()):
         return
     names, is_plain = [name for name, _ in new], []
     for first in range(0, len(names), _NAMES_AT_A_TIME):
@@ -62,7 +67,12 @@ def count_new_spellings(sql: sqlite3.Connection) -> None:
     # Random, so that a version that was rolled back never comes again.
     set_meta(sql, search=getrandbits(63))
     _search(sql, Matcher(names, is_plain), sieve.texts_that_may_hold(sql, names))
-    counts.recount(sql, {entry for _, entry in new})
+    heads = {head for _, head in new}
+    for head, subject in subjects.watched(sql).items():
+        if head in heads:
+            watch = judging.watch_of(subject)
+            judging.judge(sql, head, watch, sieve.texts_that_may_hold(sql, watch.spellings))
+    counts.recount(sql, heads)
 
 
 def posts_holding(sql: sqlite3.Connection, names: Sequence[str]) -> Iterator[int]:

@@ -117,7 +117,7 @@ class Model:
 
     def tag_many(self, texts: Iterable[object]) -> list[list[Mention]]:
         """`tag` for each text, and much faster. A missing value, such as None or NaN, has no names."""
-        strings = _strings(texts)
+        strings = strings_of(texts)
         found = MentionsByText([[] for _ in strings], strings)
         for rows, offset, batch in batches(strings):
             reading = self.read(batch)
@@ -141,7 +141,7 @@ class Model:
         self, texts: Sequence[str], spans: Sequence[tuple[int, int]], *, among: Iterable[str] | None = None
     ) -> list[Mention]:
         """The category of one (start, end) span in each text."""
-        texts, spans = _strings(texts), list(spans)
+        texts, spans = strings_of(texts), list(spans)
         allowed, keys = self._allowed(among), self.categories.keys
         windows = [_window(text, *span) for text, span in zip(texts, spans, strict=True)]
         mentions = []
@@ -170,7 +170,7 @@ class Model:
 
     def uses(self, texts: Sequence[str], name: str) -> list[list[Mention]]:
         """Each use of one name in each text, in any spelling, with its category, which may be `other`."""
-        texts, search = _strings(texts), NameSearch.build([name])
+        texts, search = strings_of(texts), NameSearch.build([name])
         found: list[list[Mention]] = [[] for _ in texts]
         for rows, offset, batch in batches(texts):
             if hits := search.texts_with_any(batch):
@@ -245,7 +245,7 @@ class Model:
             found[rows[text]].append(mention)
 
 
-def _strings(texts: Iterable[object]) -> list[str]:
+def strings_of(texts: Iterable[object]) -> list[str]:
     if isinstance(texts, str):
         raise TypeError("tag_many takes several texts; use tag for one")
     if getattr(texts, "ndim", 1) > 1:
