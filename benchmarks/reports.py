@@ -8,12 +8,14 @@ from setting import Setting
 from timing import HATSUMIMI, cost_of, print_table
 
 import hatsumimi
+from hatsumimi.kb import Addition
 from hatsumimi.web.access import Access
 from hatsumimi.web.app import create_app
 from hatsumimi.web.service import Service
 
 _PERIODS = {"1,000,000 posts": "2025-06-01", "A week: 20,000, and as many before": None}
 _WATCHED = {"Google": "検索の会社", "Apple": "iPhoneの会社", "Amazon": "通販の会社"}
+_FILES = {"A table": "a.txt", "HTML": "a.html", "A workbook": "a.xlsx", "JSON Lines, every thing": "a.jsonl"}
 
 
 def reports(setting: Setting) -> None:
@@ -28,10 +30,11 @@ def reports(setting: Setting) -> None:
     }
     for label, call in calls.items():
         rows.append([label, *(f"{min(setting.timed(call, day) for _ in range(3)):.2f}" for day in _PERIODS.values())])
+    with hatsumimi.KnowledgeBase.open(db) as kb:
+        kb.add([Addition(name, "corporation", about=about) for name, about in _WATCHED.items()])
+        rows.append(_row(setting, db, "HTML, with three watched companies", "-o", setting.scratch / "a.html"))
+        kb.undo()
     print_table(["Seconds", *_PERIODS], rows)
-
-
-_FILES = {"A table": "a.txt", "HTML": "a.html", "A workbook": "a.xlsx", "JSON Lines, every thing": "a.jsonl"}
 
 
 def _row(setting: Setting, db: Path, label: str, *arguments: object) -> list[str]:

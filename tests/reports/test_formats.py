@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import hatsumimi
-from hatsumimi.kb import Found
+from hatsumimi.kb import Addition, Found
 from hatsumimi.records import Evidence, NewName
 from hatsumimi.reports.choices import Section
 
@@ -140,3 +140,29 @@ def test_it_says_when_the_default_week_leaves_out_some_of_a_file(run, tmp_path):
     (tmp_path / "a.csv").write_text("日時,本文\n2026/3/1,京都に行く。\n2026/4/1,奈良に行く。\n", "utf-8")
     assert "without 1 of the posts" in run("report", tmp_path / "a.csv")[2]
     assert "2 posts (0 in" in run("report", tmp_path / "a.csv", "--since", "2026/3/1")[2]
+
+
+def test_watched_things_have_shares_of_voice_in_every_format(run, kb, store, tmp_path):
+    posts = {
+        "月舟の珈琲を飲んだ。": (14, 6),
+        "星環堂の本を買った。": (13, 2),
+        "星環堂に行った。": (2, 3),
+        "月舟が浮かぶ。": (14, 5),
+    }
+    for text, when in posts.items():
+        store(text, *when)
+    store("[東京:gpe]の天気。", 14, 30)
+    kb.add(Addition(name, "corporation", about="店") for name in ("月舟", "星環堂", "未登場社"))
+    kb.teach("月舟", [("月舟の珈琲を飲んだ。", True), ("月舟が浮かぶ。", False)])
+    kb.teach("星環堂", [("星環堂の本を買った。", True), ("星環堂に行った。", True)])
+    made = hatsumimi.report(db=kb.path)
+    fields = "name", "count", "share", "previous_share", "words", "posts"
+    assert [[row[field] for field in fields] for row in made.rows("watched")] == [
+        ["月舟", 6, 0.75, 0, ["珈琲"], ["月舟の珈琲を飲んだ。"]],
+        ["星環堂", 2, 0.25, 1, [], ["星環堂の本を買った。"]],
+        ["未登場社", 0, 0, 0, [], []],
+    ]
+    assert "75%, with 珈琲" in run("report", "--db", kb.path)[1]
+    assert lxml.html.fromstring(made.html()).xpath("//*[@class='voice']//td/b/text()") == ["75%", "25%", "0%"]
+    book = openpyxl.load_workbook(io.BytesIO(made.workbook("en")))
+    assert [*book["Watched"].values][1] == ("月舟", "company", 6, 0, 6, 0.75, 0)

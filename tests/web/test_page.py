@@ -1,9 +1,13 @@
+import re
 import shutil
+from datetime import datetime
 
+import numpy as np
 import pytest
 
 from hatsumimi.kb import Addition, Filter
 from hatsumimi.pipeline import Discoverer
+from hatsumimi.records import Post
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -233,3 +237,49 @@ def test_trimming_a_name_saves_the_reading_that_the_dialog_shows(url, visit, kb)
     press(page, "Enter")
     expect_toast(page, "Saved テクノア")
     assert (kb.entry(entry).reading, kb.entry(entry).reading_source) == ("テクノア", "given")
+
+
+def test_any_name_in_trends_can_be_watched_and_taught(url, visit, kb, api):
+    texts = ["ライオンの株価が続伸した。", "<i>ライオン</i>が吠えた。", "ライオンか。", "ﾗｲｵﾝと開催中止"]
+    places = [(at, re.search("ライオン|ﾗｲｵﾝ", text).start(), 4) for at, text in enumerate(texts)] + [(3, 5, 4)]
+    company = kb.categories.index("corporation")
+    mentions = np.array([(at, start, start + length, company, 900) for at, start, length in places])
+    kb.store_posts([Post(text, time=datetime.fromisoformat("2026-04-30T09:00Z")) for text in texts], mentions)
+    page = visit(f"{url}#/trends")
+    page.locator(".top").get_by_role("link", name="開催中止").click()
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator(".heading")).to_contain_text("Rejected")
+    press(page, "2")
+    expect(page.locator(".top")).to_contain_text("ライオン")
+    expect(page.locator(".top")).not_to_contain_text("開催中止")
+
+    page.locator(".top").get_by_role("link", name="ライオン").click()
+    expect(page.locator(".name")).to_contain_text("4 posts")
+    expect(page.locator(".evidence")).to_contain_text("<i>ライオン</i>")
+    press(page, "w")
+    page.get_by_label("Which thing is it?").fill("洗剤のメーカー")
+    press(page, "Enter")
+    expect(page.locator(".watch header")).to_contain_text("洗剤のメーカー")
+
+    first, answers = page.locator(".questions:not([aria-busy]) p").first, {}
+    answers[text := first.inner_text()] = True
+    press(page, "y")
+    expect(first).not_to_have_text(text)
+    answers[first.inner_text()] = False
+    page.get_by_role("button", name="Not about it").first.click()
+    expect_toast(page, "Taught: not about ライオン")
+    assert dict(kb.subject("ライオン").examples) == answers
+    press(page, "u")
+    expect_toast(page, "Undone")
+    assert kb.subject("ライオン").examples == ((text, True),)
+
+    press(page, "2")
+    expect(page.locator(".watched summary .total")).to_have_text(str(kb.entry("ライオン").count))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    assert download.value.suggested_filename == "report-2026-04-24-2026-04-30.html"
+    assert download.value.path().read_bytes() == api.get("report.html?language=en").content
+    page.locator(".watched").get_by_role("link", name="ライオン").click()
+    page.get_by_role("button", name="Stop watching").click()
+    expect(page.get_by_role("button", name="Watch", exact=True)).to_be_visible()
+    assert kb.entry("ライオン").about is None

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import Locked, NoSuchEntry
-from hatsumimi.web import aliases, decisions, entries, exports, reports, texts
+from hatsumimi.web import aliases, decisions, entries, exports, reports, texts, watching
 from hatsumimi.web.access import Access, Guard
 from hatsumimi.web.schema import COMPONENTS, documented
 from hatsumimi.web.service import Served, Service
@@ -51,7 +51,8 @@ def create_app(service: Service, access: Access) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    for router in (*(routes.router for routes in (texts, entries, decisions, aliases, reports, exports)), _router):
+    modules = texts, entries, decisions, aliases, watching, reports, exports
+    for router in (*(module.router for module in modules), _router):
         app.include_router(router, prefix="/api")
     for fault in (Refusal, HatsumimiError, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(fault, _refuse)

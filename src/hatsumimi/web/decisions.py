@@ -31,6 +31,10 @@ class Correction(Struct, forbid_unknown_fields=True):
     status: Status | None = None
 
 
+class Names(Struct, forbid_unknown_fields=True):
+    names: Annotated[list[str], Meta(min_length=1, max_length=1000)]
+
+
 class Merger(Struct, forbid_unknown_fields=True):
     into: int
 
@@ -63,6 +67,13 @@ def correct_entry(id: int, body: Annotated[Correction, body_of(Correction)], ser
             only_status = body.status if body == Correction(status=body.status) else None
             entries = kb.set_status([id], only_status) if only_status else [kb.correct(id, **asdict(body))]
         return answer(with_details(kb, entries)[0])
+
+
+@router.post("/rejected", **documented(list[Details], takes=Names))
+def reject_names(body: Annotated[Names, body_of(Names)], service: Served) -> Response:
+    """Reject any strings, entries or not, so that they are neither tagged nor in reports."""
+    with service.editing() as kb, blaming("names"):
+        return answer(with_details(kb, kb.reject(body.names)))
 
 
 @router.post("/entries/{id}/merge", **documented(Details, takes=Merger))

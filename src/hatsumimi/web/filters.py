@@ -24,6 +24,7 @@ async def _filter(
     listed: Annotated[bool | None, Query(description="Whether an imported title list has the name.")] = None,
     novelty: Novelty | None = None,
     names_only: Annotated[bool, Query(description="Leave out terms.")] = False,
+    watched: Annotated[bool, Query(description="Only watched entries.")] = False,
 ) -> Filter:
     return Filter(
         search=search,
@@ -35,6 +36,7 @@ async def _filter(
         listed=listed,
         novelty=novelty,
         names_only=names_only,
+        watched=watched,
     )
 
 

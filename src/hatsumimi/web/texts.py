@@ -104,17 +104,17 @@ def discover(body: Annotated[Submission, body_of(Submission)], service: Served) 
     return answer([report for report in service.discover(posts) if report.passes(body.novelty, body.names_only)])
 
 
-def _ids(texts: Sequence[Text]) -> list[Id]:
+def ids_of(texts: Sequence[Text]) -> list[Id]:
     return [position if text.id is None else text.id for position, text in enumerate(texts, 1)]
 
 
 def _tagged(model: Model, given: Sequence[Text]) -> list[Tagged]:
     texts = [text.text for text in given]
-    return list(map(Tagged, _ids(given), texts, model.tag_many(texts)))
+    return list(map(Tagged, ids_of(given), texts, model.tag_many(texts)))
 
 
 def _classified(model: Model, body: Spans, path_of: Callable[[int], str]) -> list[Classified]:
-    ids, texts = _ids(body.spans), [span.text for span in body.spans]
+    ids, texts = ids_of(body.spans), [span.text for span in body.spans]
     spans = [_offsets(model, span, path_of(row)) for row, span in enumerate(body.spans)]
     with blaming("among"):
         if not body.explain:

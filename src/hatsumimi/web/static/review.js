@@ -78,11 +78,12 @@ export function reviewer(page) {
     a: onCurrent(decide("accepted")), x: onCurrent(decide("rejected")), c: onCurrent(recategorise),
     e: onCurrent(fix()), r: onCurrent(fix({ atReading: true })), m: onCurrent(merge), n: add, u: undo,
   };
-  const buttons = () => h("div.actions", null,
+  const buttons = (...more) => h("div.actions", null,
     button(t.accept, keys.a, { key: "A", kind: "accept", glyph: "accept" }),
     button(t.reject, keys.x, { key: "X", kind: "reject", glyph: "reject" }),
     button(t.category, keys.c, { key: "C" }),
     button(t.fix, keys.e, { key: "E" }),
-    button(t.merge, keys.m, { key: "M" }));
+    button(t.merge, keys.m, { key: "M" }),
+    more);
   return { keys, buttons, alias };
 }

@@ -63,6 +63,15 @@ const en = {
     periods: { 1: "Day", 7: "Week", 30: "Month", 90: "Quarter", 365: "Year" }, earlier: "Earlier", later: "Later",
     isNew: "new", empty: ["Nothing was mentioned in this period", "Choose a longer or an earlier one."],
   },
+  watch: {
+    start: "Watch", stop: "Stop watching", describe: "Describe", title: (name) => `Watch ${name}`,
+    about: "Which thing is it?", example: "任天堂のゲーム機",
+    hint: "A few words in Japanese. They tell its posts from others that use the same word.",
+    lead: "The posts that it is least sure of. Each answer makes the counts better.", noQuestions: "No post to ask about.",
+    yes: "About it", no: "Not about it", counted: { true: "Counted for now", false: "Not counted for now" },
+    did: { true: (name) => `Taught: about ${name}`, false: (name) => `Taught: not about ${name}` },
+    stopped: (name) => `No longer watching ${name}`,
+  },
   try: {
     lead: "Paste Japanese text to see its names, and what else each could mean.", label: "Text to tag",
     none: "No names in this text.", clues: "Deciding words", senses: "Candidate senses", context: "context alone",
@@ -80,6 +89,7 @@ const en = {
   keys: {
     "J K ↓ ↑": "Next and previous name", A: "Accept", X: "Reject", C: "Change the category", E: "Fix the boundary or spelling",
     R: "Fix the reading", M: "Merge into another name", U: "Undo", Enter: "Open the name's page", Esc: "Go back",
+    W: "Watch, on a name's page", "Y O": "The first post is about it, or about another thing",
     N: "Add a name", "/": "Search", "[ ]": "Earlier and later trends", "1 2 3 4 5": "Switch pages", "?": "This list",
   },
   token: { title: "This server needs its token", label: "Token", go: "Continue", missing: "No token. Reload to enter it." },
@@ -150,6 +160,15 @@ const ja = {
     periods: { 1: "1日", 7: "1週", 30: "1か月", 90: "3か月", 365: "1年" }, earlier: "前へ", later: "次へ",
     isNew: "新", empty: ["この期間に言及された名前はありません", "期間を長くするか、前の期間を選んでください。"],
   },
+  watch: {
+    start: "ウォッチ", stop: "ウォッチをやめる", describe: "説明を編集", title: (name) => `${name} をウォッチ`,
+    about: "何を指す名前ですか", example: "任天堂のゲーム機",
+    hint: "短い説明を入力してください。同じ語を別の意味で使う投稿と区別するのに使います。",
+    lead: "判定に迷っている投稿です。答えるほど集計が正確になります。", noQuestions: "確認する投稿はありません。",
+    yes: "該当する", no: "該当しない", counted: { true: "現在は集計に含む", false: "現在は集計に含まない" },
+    did: { true: (name) => `${name} の投稿として学習しました`, false: (name) => `${name} 以外の投稿として学習しました` },
+    stopped: (name) => `${name} のウォッチをやめました`,
+  },
   try: {
     lead: "文章を貼り付けると、名前とそのカテゴリ、ほかの語義の候補を表示します。", label: "解析する文章",
     none: "名前は見つかりませんでした。", clues: "決め手の語", senses: "語義の候補", context: "文脈のみ",
@@ -181,6 +200,7 @@ const ja = {
   keys: {
     "J K ↓ ↑": "次／前の名前", A: "承認", X: "却下", C: "カテゴリを変更", E: "範囲や表記を修正",
     R: "読みを修正", M: "別の名前に統合", U: "元に戻す", Enter: "詳細を開く", Esc: "戻る",
+    W: "ウォッチ（名前の詳細で）", "Y O": "先頭の投稿が該当する／しない",
     N: "名前を追加", "/": "検索", "[ ]": "トレンドの期間を移動", "1 2 3 4 5": "ページを切り替え", "?": "この一覧",
   },
   token: { title: "トークンが必要です", label: "トークン", go: "続ける", missing: "再読み込みしてトークンを入力してください。" },

@@ -8,6 +8,7 @@ import { fill, h } from "../dom.js";
 import { evidenceList, facts, heading, noveltyOf, reasonsOf } from "../entry.js";
 import { reviewer } from "../review.js";
 import { formatDay, formatTime, number, t } from "../strings.js";
+import { startWatching, watchButton, watchCard } from "../watch.js";
 
 const card = (title, ...content) => h("section.card.padded", null, h("h2", null, title), content);
 
@@ -40,7 +41,12 @@ export async function namePage({ id }) {
   const fetchEntry = () => get(`entries/${Number(id)}`);
   const goTo = (other) => (location.hash = `#/name/${other.id}`);
   const goBack = () => (location.hash = addressOf("inbox"));
-  let entry;
+  let entry, watching;
+
+  async function watch() {
+    const watched = await startWatching(entry);
+    if (watched) draw(watched);
+  }
 
   const aliases = ({ aliases }) => aliases.length > 0 && card(t.nav.aliases, h("ol.aliases", null, aliases.map((alias) =>
     aliasRow(alias, alias.name, (status) => review.alias(alias, status)))));
@@ -48,10 +54,13 @@ export async function namePage({ id }) {
   function draw(latest) {
     entry = latest;
     document.title = `${entry.name} · hatsumimi`;
+    const isWatched = entry.about !== null && entry.status !== "rejected";
+    watching = isWatched ? watchCard(entry, { describe: watch, changed: draw, undo: review.keys.u }) : null;
     fill(element,
       h("a.back", { href: addressOf("inbox") }, `← ${t.nav.inbox}`),
-      h("header", null, heading(entry, "h1"), review.buttons()),
+      h("header", null, heading(entry, "h1"), review.buttons(!isWatched && watchButton(watch))),
       entry.days.length > 0 && card(t.overTime, senseChart(entry)),
+      watching?.element,
       h("div.name-columns", null,
         h("div.stack", null, whyAndWhen(entry), about(entry)),
         h("div.stack", null, aliases(entry), card(t.evidence, evidenceList(entry)))));
@@ -66,5 +75,6 @@ export async function namePage({ id }) {
     undone: () => fetchEntry().then(draw, goBack),
   });
   draw(await fetchEntry());
-  return { element, keys: { ...review.keys, escape: goBack } };
+  const tick = (key) => () => watching?.keys[key]();
+  return { element, keys: { ...review.keys, w: watch, y: tick("y"), o: tick("o"), escape: goBack } };
 }
