@@ -17,9 +17,10 @@ from reports import reports
 from setting import Setting
 from throughput import throughput
 from timing import HATSUMIMI, cost_of
+from watch import watch
 
 DEFAULT = (throughput, startup, memory, accuracy, commands)
-SECTIONS = {section.__name__: section for section in (*DEFAULT, knowledge_base, reports, kills, interfaces, ray)}
+SECTIONS = {section.__name__: section for section in (*DEFAULT, knowledge_base, reports, watch, kills, interfaces, ray)}
 
 
 def parse_options() -> argparse.Namespace:

@@ -11,6 +11,7 @@ from hatsumimi.kb.judging import watch_of
 from hatsumimi.kb.knowledge_base import KnowledgeBase
 from hatsumimi.records import Mention, Subject
 from hatsumimi.tagging.model import Model, strings_of
+from hatsumimi.tagging.name_search import NameSearch
 from hatsumimi.text.fold import fold
 from hatsumimi.watching.judge import Watch
 
@@ -36,6 +37,7 @@ class EntityModel(Model):
     _entries: dict[str, tuple[str, Sequence[str]]]
     _aliases: dict[str, list[str]]
     _watches: Sequence[Watch]
+    _watched_names: NameSearch
     _rejected: frozenset[str]
 
     def with_entries(self, entries: Entries) -> Self:
@@ -51,6 +53,7 @@ class EntityModel(Model):
         model._aliases = {fold(alias): some for some in aliases.values() for alias in some}
         model._aliases |= {fold(alias): [*one.spellings] for one in entries.watched for alias in one.spellings}
         model._watches, model._rejected = [*map(watch_of, entries.watched)], entries.rejected
+        model._watched_names = NameSearch.build([name for watch in model._watches for name in watch.spellings])
         return model
 
     def tag_many(self, texts: Iterable[object]) -> list[list[Mention]]:
@@ -86,8 +89,10 @@ class EntityModel(Model):
         return bool(self._rejected) and fold(mention.name) in self._rejected
 
     def _watched_uses(self, texts: Sequence[str]) -> Iterator[tuple[int, Mention]]:
-        for watch in self._watches:
-            yield from ((text, use) for text, uses in enumerate(watch.uses(texts)) for use in uses)
+        if self._watches and (rows := self._watched_names.texts_with_any(texts)):
+            some = [texts[row] for row in rows]
+            for watch in self._watches:
+                yield from ((row, use) for row, uses in zip(rows, watch.uses(some), strict=True) for use in uses)
 
     def _with_entity(self, mention: Mention) -> Mention:
         """ライオン the animal is not the company's entry."""

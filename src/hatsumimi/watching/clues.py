@@ -52,7 +52,7 @@ class _Reader:
     """The model's reading of one batch."""
 
     def __init__(self, model: Model, profile: Profile, texts: Sequence[str], places: np.ndarray) -> None:
-        self._profile = profile
+        self._profile, self._is_ordinary = profile, model.is_ordinary
         self._food, self._product = map(model.categories.index, ("food", "product"))
         analysis = model.read(texts)
         self._tokens = tokens = analysis.morphemes
@@ -122,6 +122,8 @@ class _Reader:
             "kindred category": kin,
             "kindred category, odds": _log_odds(kin),
             "usual sense": usual,
+            "surely the usual sense": _closeness(usual),
+            "topic of an unusual sense": float(context @ profile.topic) * (1 - usual),
             "rival topic": float(context @ unit(spelling.vector - usual * profile.topic)),
             "ordinary": spelling.is_ordinary,
             "has the sense": spelling.has_sense,
@@ -176,8 +178,9 @@ class _Reader:
         return {
             "in a known word": 1,
             "in a word with a vector": bool(weights[0]),
-            "that word's likeness": float((profile.words @ vectors[0]).max(initial=0)),
-            "that word's topic": float(vectors[0] @ profile.topic),
+            "that word's likeness": _closeness((profile.words @ vectors[0]).max(initial=0)),
+            "that word's topic": _closeness(vectors[0] @ profile.topic),
+            "that word is ordinary": bool(self._is_ordinary([word])[0]),
             "that word is of its category": bool((senses & profile.is_its_category).any()),
             "that word is kindred": is_food or bool((senses & profile.is_kin).any()),
             "that word may be its product": profile.is_business and (is_food or bool(senses[self._product])),
@@ -216,6 +219,11 @@ def _run_on(beyond: str, edge: str) -> str:
     """The letters of one script that go on from a place's edge."""
     run = _RUN.match(edge + beyond[:30])
     return run[0][1:] if run else ""
+
+
+def _closeness(cosine: float) -> float:
+    """Any two words of one field are somewhat alike, so only what lies beyond that counts."""
+    return max(float(cosine) - 0.45, 0) * 2
 
 
 def _log_odds(probability: float) -> float:

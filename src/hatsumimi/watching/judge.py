@@ -17,10 +17,10 @@ from hatsumimi.watching.places import Place, PlaceFinder
 from hatsumimi.watching.profile import Profile
 
 # How far an example moves the log odds of a place that shares something with it, as variances.
-_SHARED = {"alone": 0.5, "joined": 0.5, "distinct": 0.1, "spelling": 0.3, "written": 0.5, "left": 6.0, "right": 6.0}
+_SHARED = {"alone": 3, "joined": 2, "distinct": 0, "spelling": 3, "written": 2, "left": 12, "right": 12}
 GIVEN_WEIGHTS = {"distinct spelling": 3.0, "distinct": 1.5}
 """Not learnt, since the training posts are about ambiguous words."""
-_CONTEXT = 4.0
+_CONTEXT = 16
 _NEWTON_STEPS = 12
 
 

@@ -24,7 +24,7 @@ _KIN = {
     "place": ("place", "facility"),
 }
 _MAKERS = ("organisation", "product", "person")
-_SHORTEST_DISTINCT, _SHORTEST_DISTINCT_LATIN = 5, 8
+_SHORTEST_PART, _SHORTEST_DISTINCT, _SHORTEST_DISTINCT_LATIN = 3, 5, 8
 
 
 class Spelling(NamedTuple):
@@ -65,8 +65,10 @@ class Profile:
         makers += [alias for name in makers for alias in usual_aliases(name)]
         self.companions = tuple({fold(name) for name in [*makers, *distinct]} - doubtful)
         """Names that go with it, such as its maker's."""
-        words = [word for word in dict.fromkeys([*words, *distinct, *makers]) if fold(word) not in doubtful]
-        vectors, weights = self.vectors(name_keys(words))
+        words = [part for word in [*words, *distinct, *makers] for part in self._parts(word)]
+        vectors, weights = self.vectors(
+            name_keys([word for word in dict.fromkeys(words) if fold(word) not in doubtful])
+        )
         self.words: Floats2d = vectors[weights > 0]
         self.topic: Floats1d = unit(weights @ vectors)
 
@@ -77,6 +79,15 @@ class Profile:
 
     def senses(self, keys: Keys1d) -> Array:
         return self._model.lexicon.dictionary.look_up(keys) > 0
+
+    def _parts(self, word: str) -> list[str]:
+        """MeCab leaves メッセージアプリ whole, and only its parts have vectors."""
+        if len(word) < 2 * _SHORTEST_PART or word.isascii() or self.vectors(name_keys([word]))[1][0]:
+            return [word]
+        for cut in range(len(word) - _SHORTEST_PART, _SHORTEST_PART - 1, -1):
+            if self.vectors(name_keys([word[:cut]]))[1][0]:
+                return [word[:cut], *self._parts(word[cut:])]
+        return [word]
 
     def _spelling(self, name: str, its_keys: Collection[str]) -> Spelling:
         keys, key = name_keys([name]), fold(name)
