@@ -15,6 +15,7 @@ import hatsumimi
 from hatsumimi.kb import Addition, Found
 from hatsumimi.records import Evidence, NewName
 from hatsumimi.reports.choices import Section
+from hatsumimi.reports.rows import COLUMNS
 
 STREAM = Path(__file__).parents[2] / "examples/stream.jsonl"
 NAME = '=<b>"Q"</b>(+)'
@@ -48,6 +49,7 @@ def test_rows_are_the_same_in_json_lines_csv_and_pandas(run, db):
         frame = pd.DataFrame(made.rows(section))
         lines = run("report", "--db", db, "--section", section, "--format", "jsonl")[1].splitlines()
         table = run("report", "--db", db, "--section", section, "--format", "csv")[1].removeprefix("\ufeff")
+        assert frame.empty or [*frame] == table.splitlines()[0].split(",")
         counts = [json.loads(line)["count"] for line in lines]
         assert counts == [int(row["count"]) for row in csv.DictReader(io.StringIO(table))] == [*frame.get("count", [])]
     top = pd.DataFrame(made.rows())[["name", "count", "previous", "rising", "emerged"]].to_numpy().tolist()
@@ -162,6 +164,7 @@ def test_watched_things_have_shares_of_voice_in_every_format(run, kb, store, tmp
         ["星環堂", 2, 0.25, 1, [], ["星環堂の本を買った。"]],
         ["未登場社", 0, 0, 0, [], []],
     ]
+    assert (*made.rows("watched")[0],) == COLUMNS[Section.WATCHED]
     assert "75%, with 珈琲" in run("report", "--db", kb.path)[1]
     assert lxml.html.fromstring(made.html()).xpath("//*[@class='voice']//td/b/text()") == ["75%", "25%", "0%"]
     book = openpyxl.load_workbook(io.BytesIO(made.workbook("en")))

@@ -249,7 +249,7 @@ def test_any_name_in_trends_can_be_watched_and_taught(url, visit, kb, api):
     page.locator(".top").get_by_role("link", name="開催中止").click()
     page.get_by_role("button", name="Reject").click()
     expect(page.locator(".heading")).to_contain_text("Rejected")
-    press(page, "2")
+    press(page, "Escape")
     expect(page.locator(".top")).to_contain_text("ライオン")
     expect(page.locator(".top")).not_to_contain_text("開催中止")
 

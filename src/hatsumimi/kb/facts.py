@@ -22,6 +22,7 @@ Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 _CATEGORY_BITS, _CHECK_BITS = 12, 24
+_POSTS_IN = "posts WHERE state = ? AND seconds >= ? AND seconds < ?"
 _SECONDS_OF_NOVELTY = 28 * 86_400
 _LONGEST_GAP, _LONGEST_RUN = 16, 1 << 20
 """Of ids: a shorter gap is read through, and a longer run would make too long a string."""
@@ -67,14 +68,14 @@ class Facts:
 
     def posts(self, edges: Sequence[int]) -> Posts:
         """Those from the first day up to the last. A post's step is the number of the edge that it follows."""
-        parts = []
-        for step, (first, stop) in enumerate(pairwise(map(_start_of, edges))):
-            for state in State:
-                source, values = "posts WHERE state = ? AND seconds >= ? AND seconds < ?", (state, first, stop)
-                ids, *weight = self._columns(["id", "weight"] if state == State.FOLDED else ["id"], source, *values)
-                parts.append(np.stack(np.broadcast_arrays(ids, step, weight[0] if weight else 1, state)))
-        columns = np.concatenate(parts, axis=1)
-        ids, steps, weights, states = columns.take(np.argsort(columns[0], kind="stable"), axis=1)
+        spans = [(state, first, stop) for first, stop in pairwise(map(_start_of, edges)) for state in State]
+        parts = [self._columns(["id"], _POSTS_IN, *span)[0] for span in spans]
+        ids = np.concatenate(parts)
+        order = np.argsort(ids, kind="stable")
+        steps, states = np.divmod(np.repeat(np.arange(len(spans)), [*map(len, parts)])[order], len(State))
+        ids, weights = ids[order], np.ones_like(ids)
+        folded, its_weights = self._columns(["id", "weight"], _POSTS_IN, State.FOLDED, spans[0][1], spans[-1][2])
+        weights[ids.searchsorted(folded)] = its_weights
         return Posts(ids, steps, weights, states == State.READABLE)
 
     def mentions(self, among: Posts) -> Mentions:

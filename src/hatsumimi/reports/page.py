@@ -12,7 +12,7 @@ from hatsumimi.reports.records import CategoryTopics, Report, Topic
 from hatsumimi.reports.wording import Wording
 from hatsumimi.serialise import printable
 
-_MOST_CARDS, _MOST_COLOURS = 9, 8
+_MOST_CARDS, _MOST_COLOURS, _MOST_SMALL_BARS = 9, 8, 10
 _CHANCE_POSTS = 2
 """A card of names with fewer posts would be a list of accidents."""
 _IS_LINK = re.compile(r"https?://[^\s/]\S*\Z", re.IGNORECASE)
@@ -40,6 +40,7 @@ def _template() -> Template:
         lstrip_blocks=True,
     )
     environment.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format, "change": _change, "pieces": _pieces}
+    environment.filters["coarse"] = _coarse
     environment.tests["link"] = lambda url: bool(url and _IS_LINK.match(url))
     return environment.get_template("page.html.jinja")
 
@@ -55,6 +56,12 @@ def _voices(report: Report) -> list[Sequence[int]]:
     curves: list[Any] = [profile.topic.curve for profile in report.watched]
     rest = curves[_MOST_COLOURS - 1 :]
     return curves[: _MOST_COLOURS - 1] + [[*map(sum, zip(*rest, strict=True))]] * bool(rest)
+
+
+def _coarse(curve: Sequence[int]) -> list[int]:
+    """One period's steps, joined from its end until they fit a small chart."""
+    width = max(-(-len(curve) // _MOST_SMALL_BARS), 1)
+    return [sum(curve[max(stop - width, 0) : stop]) for stop in range(len(curve), 0, -width)][::-1]
 
 
 def _change(difference: int) -> str:

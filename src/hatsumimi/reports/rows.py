@@ -1,10 +1,11 @@
 """A report's sections as flat records, for JSON Lines, CSV and pandas."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from hatsumimi.records import Evidence
 from hatsumimi.reports.choices import Section
-from hatsumimi.reports.records import Report, Topic
+from hatsumimi.reports.records import Profile, Report, Topic
 
 _OF_A_TOPIC = "name", "category", "count", "previous", "burst", "rising", "emerged", "watched", "aliases"
 COLUMNS: dict[Section, tuple[str, ...]] = {
@@ -17,8 +18,19 @@ COLUMNS: dict[Section, tuple[str, ...]] = {
 
 
 def rows_of(report: Report, section: Section) -> list[dict[str, Any]]:
-    columns = COLUMNS[section]
-    return [dict(zip(columns, values, strict=True)) for values in _values(report, section)]
+    match section:
+        case Section.TOP | Section.RISING:
+            return [*map(_of_topic, report.top if section is Section.TOP else report.rising)]
+        case Section.EMERGED:
+            return [_of_topic(topic) | _first_post(topic.post) for topic in report.emerged]
+        case Section.WATCHED:
+            return [_of_topic(profile.topic) | _of_profile(profile) for profile in report.watched]
+        case Section.CURVES:
+            return [
+                {"name": topic.name, "category": topic.category, "day": day, "count": count}
+                for topic in with_curves(report)
+                for day, count in zip(report.steps, topic.curve, strict=True)
+            ]
 
 
 def cells_of(row: Mapping[str, Any]) -> list[object]:
@@ -32,22 +44,29 @@ def with_curves(report: Report) -> list[Topic]:
     return [*{(topic.name, topic.category): topic for topic in topics if topic.curve}.values()]
 
 
-def _values(report: Report, section: Section) -> Iterator[tuple[object, ...]]:
-    match section:
-        case Section.TOP | Section.RISING:
-            yield from map(_of_topic, report.top if section is Section.TOP else report.rising)
-        case Section.EMERGED:
-            for topic in report.emerged:
-                first = (topic.post.time, topic.post.text, topic.post.url) if topic.post else (None, None, None)
-                yield *_of_topic(topic), *first
-        case Section.WATCHED:
-            for it in report.watched:
-                company = ([other.name for other in others] for others in (it.things, it.words))
-                yield *_of_topic(it.topic), it.share, it.previous_share, *company, [post.text for post in it.posts]
-        case Section.CURVES:
-            for topic in with_curves(report):
-                yield from ((topic.name, topic.category, *step) for step in zip(report.steps, topic.curve, strict=True))
+def _of_topic(topic: Topic) -> dict[str, Any]:
+    return {
+        "name": topic.name,
+        "category": topic.category,
+        "count": topic.count,
+        "previous": topic.previous,
+        "burst": topic.burst,
+        "rising": topic.rising,
+        "emerged": topic.emerged,
+        "watched": topic.watched,
+        "aliases": [*topic.aliases],
+    }
 
 
-def _of_topic(it: Topic) -> tuple[object, ...]:
-    return it.name, it.category, it.count, it.previous, it.burst, it.rising, it.emerged, it.watched, [*it.aliases]
+def _first_post(post: Evidence | None) -> dict[str, Any]:
+    return {"first_time": post and post.time, "first_post": post and post.text, "first_url": post and post.url}
+
+
+def _of_profile(profile: Profile) -> dict[str, Any]:
+    return {
+        "share": profile.share,
+        "previous_share": profile.previous_share,
+        "things": [thing.name for thing in profile.things],
+        "words": [word.name for word in profile.words],
+        "posts": [post.text for post in profile.posts],
+    }

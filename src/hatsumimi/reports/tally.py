@@ -113,9 +113,9 @@ class Tally:
     def _read_entries(self) -> None:
         edges = self.periods.edges
         ids, days, counts = self.facts.entry_days(edges[0], edges[-1])
-        self._entries: list[EntryFacts] = self.facts.entries(np.unique(ids).tolist(), *self.periods)
+        self._entries: list[EntryFacts] = self.facts.entries(np.flatnonzero(np.bincount(ids)).tolist(), *self.periods)
         self._entry_ids = np.array([entry.id for entry in self._entries], np.int64)
-        entries = _places(ids, self._entry_ids)
+        entries = _places(np.arange(ids.max(initial=0) + 1), self._entry_ids)[ids]
         order = np.argsort(entries, kind="stable")[np.count_nonzero(entries < 0) :]
         self._day_entries, self._day_counts = entries[order], counts[order]
         self._day_steps = np.searchsorted(edges, days[order], "right") - 1

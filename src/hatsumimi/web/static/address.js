@@ -4,6 +4,13 @@ import { query } from "./api.js";
 
 const latest = new Map();
 
+/** The list from which a name's page was opened. */
+export let origin = "inbox";
+addEventListener("hashchange", ({ oldURL }) => {
+  const left = new URL(oldURL).hash.slice(2).split(/[/?]/)[0] || "inbox";
+  if (["inbox", "trends"].includes(left)) origin = left;
+});
+
 export function currentAddress() {
   const [path, search] = location.hash.slice(2).split("?");
   const [page, id] = path.split("/");

@@ -21,11 +21,20 @@ function change({ count, previous, rising, emerged }) {
   return h(rising || emerged ? "small.rise.up" : "small.rise", { title: t.trends.before(number(previous)) }, text);
 }
 
+/** Each period's steps, joined from its end until they fit a sparkline. */
+function barsOf(curve) {
+  const half = curve.length / 2, width = Math.ceil(half / 10), length = Math.ceil(half / width);
+  return [curve.slice(0, half), curve.slice(half)].flatMap((steps, period) => Array.from({ length }, (_, at) => {
+    const stop = half - (length - 1 - at) * width;
+    return { total: steps.slice(Math.max(stop - width, 0), stop).reduce((a, b) => a + b), isStrong: period > 0 };
+  }));
+}
+
 export function topicRow(topic, report, { withPost, withCategory } = {}) {
   return h("li", null, h("a", { href: addressOfTopic(topic, report) },
     h("b", { lang: "ja", title: [topic.name, ...topic.aliases].join(" / ") }, topic.name),
     withCategory && chip(topic.category),
-    sparkBars(topic.curve.map((total, at) => ({ total, isStrong: 2 * at >= topic.curve.length })), hueOf(topic.category)),
+    sparkBars(barsOf(topic.curve), hueOf(topic.category)),
     h("span.total", null, number(topic.count)),
     change(topic),
     withPost && topic.post && h("span.snippet", { lang: "ja" }, highlighted(topic.post.text, asEntry(topic), 16, 80))));

@@ -1,6 +1,6 @@
 // One name: its history, its aliases, and why and when it was reported.
 
-import { addressOf } from "../address.js";
+import { addressOf, origin } from "../address.js";
 import { aliasRow } from "../aliases.js";
 import { get } from "../api.js";
 import { senseChart } from "../charts.js";
@@ -40,7 +40,7 @@ export async function namePage({ id }) {
   const element = h("article.name");
   const fetchEntry = () => get(`entries/${Number(id)}`);
   const goTo = (other) => (location.hash = `#/name/${other.id}`);
-  const goBack = () => (location.hash = addressOf("inbox"));
+  const goBack = () => (location.hash = addressOf(origin));
   let entry, watching;
 
   async function watch() {
@@ -57,7 +57,7 @@ export async function namePage({ id }) {
     const isWatched = entry.about !== null && entry.status !== "rejected";
     watching = isWatched ? watchCard(entry, { describe: watch, changed: draw, undo: review.keys.u }) : null;
     fill(element,
-      h("a.back", { href: addressOf("inbox") }, `← ${t.nav.inbox}`),
+      h("a.back", { href: addressOf(origin) }, `← ${t.nav[origin]}`),
       h("header", null, heading(entry, "h1"), review.buttons(!isWatched && watchButton(watch))),
       entry.days.length > 0 && card(t.overTime, senseChart(entry)),
       watching?.element,
