@@ -132,7 +132,6 @@ def time_review(call: Call, rounds: int) -> None:
         "Search": ("GET", "entries?status=found&search=カナ"),
         "Category and score, by posts": ("GET", "entries?status=found&category=person&min_score=0.7&sort=count"),
         "Counts by status": ("GET", "summary"),
-        "Trends of a month": ("GET", "trends?first=2026-06-01&last=2026-06-30&limit=1000"),
         "Accept": ("PATCH", "entries/1", {"status": "accepted"}),
     }
     (times,) = best_seconds([lambda request: call(*request)], [*requests.values()], rounds)
