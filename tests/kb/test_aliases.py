@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import hatsumimi
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.kb import Addition, KnowledgeBase
 from hatsumimi.kb.entities import EntityModel, Entries
@@ -220,3 +221,9 @@ def test_any_steps_lose_no_report_and_leave_counts_true(tmp_path_factory, found,
         assert len(held) == len(set(held)) and reported <= set(held)
         kb.recount()
         assert kb.entries() == entries
+
+
+@pytest.mark.parametrize(("text", "is_it"), [("ZN-5.1が出た", False), ("ZN-5Bが出た", False), ("次はZN-5.", True)])
+def test_another_version_is_not_the_entity(kb, text, is_it):
+    kb.add([Addition("ZN-5", "product")])
+    assert any(mention.entity for mention in hatsumimi.load(db=kb.path).tag(text)) is is_it

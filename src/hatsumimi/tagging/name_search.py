@@ -7,14 +7,14 @@ import numpy as np
 
 from hatsumimi.tagging.gazetteer import may_begin_name, prefix_filter
 from hatsumimi.text.arrays import Bytes1d, Chars1d, Keys1d
-from hatsumimi.text.characters import DROPPED, HIRAGANA, KANJI, TABLE_SIZE, Characters, characters
+from hatsumimi.text.characters import DIGIT, DROPPED, HIRAGANA, KANJI, TABLE_SIZE, UPPER, Characters, characters
 from hatsumimi.text.keys import EMPTY_KEY, extend_key, name_keys
 from hatsumimi.text.morphemes import Morphemes, script_of
 from hatsumimi.text.native import Array, bisect, helper, int64, kernel
 from hatsumimi.text.normalise import NEWLINE, normalise
 from hatsumimi.text.spans import TokenSpans
 
-_LONGEST_NAME = 256
+_LONGEST_NAME, _POINT = 256, ord(".")
 # A shorter name that ends inside a token is more likely a piece of another word.
 SHORTEST_UNALIGNED = 4
 
@@ -71,6 +71,16 @@ def _may_cut(chars: Chars1d, at: int, script: Bytes1d) -> bool:
 
 
 @helper
+def _cuts_a_version(chars: Chars1d, end: int, script: Bytes1d) -> bool:
+    """GPT-5 is not in GPT-5.1, nor Gemma 2 in Gemma 2B."""
+    if script_of(chars[end - 1], script) != DIGIT:
+        return False
+    if chars[end] == _POINT:
+        return script_of(chars[end + 1], script) == DIGIT
+    return UPPER <= script_of(chars[end], script) <= DIGIT
+
+
+@helper
 def _has(keys: Keys1d, key: np.uint64) -> bool:
     at = bisect(keys, key, int64(0), len(keys))
     return bool(at < len(keys) and keys[at] == key)
@@ -119,7 +129,7 @@ def _search(search: NameSearch, chars: Chars1d, is_boundary: Bytes1d, table: Cha
                 fits = (is_boundary[start] or is_long) and (
                     is_boundary[end] or (is_long and _may_cut(chars, end, table.script))
                 )
-                if fits and _has(search.keys, key):
+                if fits and _has(search.keys, key) and not _cuts_a_version(chars, end, table.script):
                     longest = end
         if longest > start:
             found[count, 0], found[count, 1] = start, longest
