@@ -1,6 +1,6 @@
 import pytest
 
-from hatsumimi.discovery.description import describe, place_at
+from hatsumimi.discovery.description import commonest_hypernym, describe, place_at
 
 
 def described(marked):
@@ -36,7 +36,8 @@ def test_a_reading_is_seen_or_guessed(marked, reading, source):
     ],
 )
 def test_the_hypernym_is_the_noun_beside_the_name(marked, hypernym):
-    assert described(marked).hypernym == hypernym
+    before, name, after = marked.split("|")
+    assert commonest_hypernym([place_at(before + name + after, len(before), len(before + name))]) == hypernym
 
 
 @pytest.mark.parametrize(

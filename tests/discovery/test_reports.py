@@ -139,7 +139,7 @@ def test_an_abbreviation_is_linked_to_its_full_form():
     assert reports["潮見みらい観光推進機構"].full_form is None
 
 
-def test_an_old_name_waits_longer_and_ranks_lower():
+def test_an_old_name_waits_longer():
     rest = [
         "「月舟珈琲」でお茶をした。",
         "駅前の月舟珈琲は混んでいた。",
@@ -149,7 +149,7 @@ def test_an_old_name_waits_longer_and_ranks_lower():
     old = found("創業50年の喫茶店「月舟珈琲」を訪ねた。", *rest)["月舟珈琲"]
     new = found("駅前に新店「月舟珈琲」が開業した。", *rest)["月舟珈琲"]
     assert "old" in old.reasons
-    assert old.score < new.score
+    assert old.novelty_score < new.novelty_score
     assert old.count > new.count
 
 

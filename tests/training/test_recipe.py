@@ -64,6 +64,7 @@ sentences = [
 streams = ["posts.jsonl"]
 chats = []
 labels = "candidates.tsv"
+stories = "stories.txt"
 prior = "PRIOR"
 known = "titles.txt"
 titles = "titles.txt"
@@ -93,6 +94,7 @@ def recipe(tmp_path, dump):
         "names.tsv": "gpe\t京都|奈良\n",
         "signatures.tsv": "ライオン\tliving_thing:草原 獲物\tcorporation:洗剤 株式\n",
         "patterns.tsv": "corporation\t* Corp.|*商事\n",
+        "stories.txt": "新アプリ「{+ゼニログ}」を発表\nゼニログを試した\nゼニログが便利だ\n",
         "candidates.tsv": "".join(f"{name}\t{'name' if name in FIRMS else 'not'}\n" for name in FIRMS + BEASTS),
         "recipe.toml": RECIPE.replace("DUMP", dump.as_posix()).replace(
             "PRIOR", (Path(__file__).parents[2] / "recipe/detector_prior.tsv").as_posix()

@@ -12,15 +12,17 @@ from hatsumimi.text.native import Array, helper, int64, kernel, subroutine
 
 _OF_ANY = "quoted titled hashtag apposed new launched named aged honoured glossed argument modified alias introduces"
 _OF_THE_CLEAREST = "bracketed spoken alone glued_left glued_right joined_left joined_right nested cut"
-NAMES = tuple(f"{_OF_ANY} {_OF_THE_CLEAREST}".split())
+NAMES = (*f"{_OF_ANY} {_OF_THE_CLEAREST} defined actor owner byline".split(), *t.TOPICS)
 _BITS = [1 << bit for bit in range(len(NAMES))]
 QUOTED, TITLED, HASHTAG, APPOSED, NEW, LAUNCHED, NAMED, AGED, HONOURED, GLOSSED, ARGUMENT, MODIFIED, ALIAS = _BITS[:13]
-INTRODUCES, BRACKETED, SPOKEN, ALONE, GLUED_LEFT, GLUED_RIGHT, JOINED_LEFT, JOINED_RIGHT, NESTED, CUT = _BITS[13:]
+INTRODUCES, BRACKETED, SPOKEN, ALONE, GLUED_LEFT, GLUED_RIGHT, JOINED_LEFT, JOINED_RIGHT, NESTED, CUT = _BITS[13:23]
+DEFINED, ACTOR, OWNER, BYLINE, _FIRST_TOPIC = _BITS[23:28]
 OF_ANY_MENTION = BRACKETED - 1
 """A post has these if any of its mentions has; the others are those of its clearest mention."""
 GLUED = GLUED_LEFT | GLUED_RIGHT
 """The span stops short inside a run of Latin words and numbers."""
 _PAIRED = QUOTED | TITLED | BRACKETED | ALONE
+_ROLES = ARGUMENT | DEFINED | ACTOR | OWNER
 _REACH_LEFT, _REACH_RIGHT, _REACH_OF_AN_ALIAS = 8, 12, 3
 _PADDING = 3
 _ALPHANUMERIC = t.LATIN | t.DIGIT
@@ -47,13 +49,13 @@ class _PaddedTokens(NamedTuple):
     traits: Unsigned1d
 
 
-def read_sides(tokens: Morphemes, traits: Array) -> Sides:
+def read_sides(tokens: Morphemes, traits: Array, topics: Array | int = 0) -> Sides:
     letter, gap = (
         np.pad(tokens.chars.take(tokens.start), _PADDING),
         np.pad(tokens.gap, _PADDING, constant_values=AFTER_NEWLINE),
     )
     left, right = _sides(_PaddedTokens(letter, gap, np.pad(tokens.pos, _PADDING), np.pad(traits, _PADDING)))
-    return Sides(left[_PADDING:-_PADDING], right[_PADDING:-_PADDING])
+    return Sides(left[_PADDING:-_PADDING] | topics * _FIRST_TOPIC, right[_PADDING:-_PADDING])
 
 
 @kernel
@@ -63,6 +65,7 @@ def _sides(row: _PaddedTokens) -> tuple[Ints1d, Ints1d]:
         left[at] = ALONE if _starts_sentence(row, at) else _cues_of_left_neighbour(row, at)
     _mark_new(row, left)
     _mark_aliases(row, left)
+    _mark_bylines(row, left)
     _mark_aged(row, left, right)
     # Before the neighbours, since a closing bracket hands this cue on to the name inside.
     _mark_launched(row, right)
@@ -169,6 +172,22 @@ def _mark_aliases(row: _PaddedTokens, left: Ints1d) -> None:
 
 
 @subroutine
+def _mark_bylines(row: _PaddedTokens, left: Ints1d) -> None:
+    """題名 | X, 題名 - X: what follows such a mark in its line says where the text is from."""
+    is_byline = False
+    for at in range(_PADDING, len(left) - _PADDING):
+        mark = row.letter[at - 1]
+        if row.gap[at] == AFTER_NEWLINE:
+            is_byline = False
+        elif mark == ord("|") or (
+            (mark == ord("-") or ord("–") <= mark <= ord("—")) and row.gap[at - 1] == row.gap[at] == AFTER_SPACE
+        ):
+            is_byline = True
+        if is_byline:
+            left[at] |= BYLINE
+
+
+@subroutine
 def _mark_aged(row: _PaddedTokens, left: Ints1d, right: Ints1d) -> None:
     """老舗のX, Xが創業100周年: a word for long-established reaches both ways within its sentence."""
     until, since = 0, len(right)
@@ -223,7 +242,14 @@ def _cue_of_right_word(row: _PaddedTokens, after: int) -> int:
         _joined_letter(row, after + 1) == ord(".") and row.traits[after + 1] & t.GARBLED
     ):
         return CUT
-    return ARGUMENT if row.traits[after] & t.PARTICLE else 0
+    letter, following = row.letter[after], _joined_letter(row, after + 1)
+    if not row.traits[after] & t.PARTICLE:
+        return ACTOR if letter == ord("、") else 0
+    if letter == ord("と") and following == ord("は"):
+        return ARGUMENT | DEFINED
+    if letter == ord("の"):
+        return ARGUMENT | OWNER
+    return ARGUMENT | ACTOR if letter == ord("が") or letter == ord("は") else ARGUMENT
 
 
 @subroutine
@@ -237,11 +263,13 @@ def _mark_right_neighbours(row: _PaddedTokens, right: Ints1d) -> None:
             continue
         cues = _bracket(row, after, pos.CLOSING_BRACKET)
         if cues and row.letter[after] == ord(")"):  # X(エックス)を発売
-            beyond_gloss = right[after] & (QUOTED | TITLED | LAUNCHED | NAMED | ARGUMENT)
+            beyond_gloss = right[after] & (QUOTED | TITLED | LAUNCHED | NAMED | _ROLES)
         elif cues:  # 「X」を発売
-            cues |= right[after] & (LAUNCHED | NAMED | HONOURED | GLOSSED | ARGUMENT)
+            cues |= right[after] & (LAUNCHED | NAMED | HONOURED | GLOSSED | _ROLES)
             is_listed = row.gap[after + 2] == JOINED and row.traits[after + 2] & t.BRACKET > 0
-            if _joined_letter(row, after + 1) == ord("と") and not cues & NAMED and not is_listed:  # 「…」と話した
+            if (
+                _joined_letter(row, after + 1) == ord("と") and not cues & (NAMED | DEFINED) and not is_listed
+            ):  # 「…」と話した
                 cues |= SPOKEN
         elif row.letter[after] == ord("("):
             cues, beyond_gloss = GLOSSED | beyond_gloss, 0

@@ -27,7 +27,6 @@ class Place(NamedTuple):
 
 
 class Description(NamedTuple):
-    hypernym: str | None
     reading: str | None
     reading_source: Literal["seen", "guessed"] | None
     full_form: str | None
@@ -50,15 +49,18 @@ def place_at(text: str, start: int, end: int) -> Place:
 
 def describe(name: str, places: Sequence[Place], category: str | None = None) -> Description:
     name = _normal(name)
-    hypernyms = Counter(filter(None, map(hypernym_at, places)))
     seen = next(filter(None, (reading_at(name, place) for place in places)), None)
     reading = seen or reading_of(name, category)
     return Description(
-        hypernym=hypernyms.most_common(1)[0][0] if hypernyms else None,
         reading=reading,
         reading_source="seen" if seen else "guessed" if reading else None,
         full_form=next(filter(None, (_full_form(name, place) for place in places)), None),
     )
+
+
+def commonest_hypernym(places: Sequence[Place]) -> str | None:
+    hypernyms = Counter(filter(None, map(hypernym_at, places)))
+    return hypernyms.most_common(1)[0][0] if hypernyms else None
 
 
 def hypernym_at(place: Place) -> str | None:

@@ -9,16 +9,17 @@ from typing import NamedTuple, Protocol
 import msgspec
 import numpy as np
 
-from hatsumimi.discovery.features import Cases, Features
+from hatsumimi.discovery.features import Cases
 from hatsumimi.discovery.feedback import Feedback, sigmoid
 from hatsumimi.discovery.journal import Rows
+from hatsumimi.discovery.judge import Judgement
 from hatsumimi.discovery.key_set import KeySet
 from hatsumimi.discovery.ngrams import BloomFilter
 from hatsumimi.discovery.post_log import PostLog, Witnesses
 from hatsumimi.discovery.reports import DueCandidates, Report, Reporter
 from hatsumimi.discovery.settings import Settings
 from hatsumimi.discovery.tally import POST, Limits, Tally
-from hatsumimi.discovery.uses import Observations
+from hatsumimi.discovery.uses import Observations, ReadBatch
 from hatsumimi.discovery.warm_up import WarmUp
 from hatsumimi.discovery.watching import follows, grouped, other_uses
 from hatsumimi.errors import HatsumimiError
@@ -27,7 +28,7 @@ from hatsumimi.tagging.model import Model
 from hatsumimi.text.native import Array
 
 _PROGRESS = "progress"
-_STATE_VERSION = 2
+_STATE_VERSION = 3
 _MENTIONS_TO_REVISE = 5
 EARLY_WITNESSES = 12
 """How a name arrives shows in so many posts; later ones leave its novelty as it is."""
@@ -41,12 +42,19 @@ class Judge(Protocol):
     limits: Limits
 
     def has_support(self, cases: Cases) -> Array: ...
-    def features(self, cases: Cases, posts: Sequence[Post]) -> Features: ...
-    def log_odds(self, features: Features) -> Array: ...
-    def scores(self, cases: Cases, probability: Array) -> Array: ...
-    def novelty(self, cases: Cases) -> Array: ...
-    def are_terms(self, cases: Cases, features: Features) -> Array: ...
+    def judge(self, cases: Cases, posts: Sequence[Post], text: ReadBatch) -> Judgement: ...
     def signs(self, cases: Cases) -> dict[str, Array]: ...
+
+
+class Tallied(NamedTuple):
+    numbers: Array
+    """A row of `tally.POST` for each post."""
+    clearest: Array
+    """The clearest use of each string in each post."""
+    groups: Array
+    """Which of those speak for a candidate."""
+    cases: Cases
+    """Those candidates, as they then stood."""
 
 
 class DetectorStep(NamedTuple):
@@ -59,8 +67,6 @@ class DetectorStep(NamedTuple):
     """For each sighting, the category that the name's mentions favour by then, or -1."""
     novelties: Array
     """For each sighting, the probability by then that the name is emerging, or -1 once that is settled."""
-    cases: Cases
-    """Every candidate that a post proposed, as it then stood."""
     serials: Array
     """Each post's place in the stream; 0 for one that was not fresh."""
 
@@ -93,32 +99,38 @@ class Detector:
         self._watched.add(counted[~self._counted.has(counted)])
         self._counted, self._silent = KeySet(counted), KeySet(silent)
 
-    def step(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> DetectorStep:
-        """Take in the fresh posts of a batch, in order."""
+    def tally(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> Tallied:
+        """Count the fresh posts of a batch, in order, and judge nothing."""
         numbers = self._numbered(posts, seen, is_fresh)
         uses, starts = self._grouped_uses(seen, is_fresh)
         groups, histories = self._tally.add(uses, starts, numbers)
         clearest = uses.take(starts[:-1])
-        cases = Cases(histories, clearest.take(groups))
+        return Tallied(numbers, clearest, groups, Cases(histories, clearest.take(groups)))
 
-        is_open = ~self._counted.has(cases.use["key"]) & ~self._silent.has(cases.use["key"])
-        is_open &= ~self._warm_up.covers(cases.use, numbers)
-        verdicts = self._verdicts(cases.take(np.flatnonzero(is_open & self._judge.has_support(cases))), posts)
+    def step(self, posts: Sequence[Post], seen: Observations, is_fresh: Array) -> DetectorStep:
+        """Take in the fresh posts of a batch, in order."""
+        numbers, clearest, groups, cases = self.tally(posts, seen, is_fresh)
+        histories, is_counted = cases.history, self._counted.has(cases.use["key"])
+        is_open = ~is_counted & ~self._silent.has(cases.use["key"]) & ~self._warm_up.covers(cases.use, numbers)
+        is_witness = histories["serials"].max(axis=1, initial=0) == histories["last"]
+        is_arriving = is_witness & (histories["witnesses"] <= EARLY_WITNESSES)
+        has_support = self._judge.has_support(cases)
+        judged = np.flatnonzero(has_support & (is_open | is_counted & is_arriving))
+        verdicts, novelties = None, np.full(len(clearest), -1.0)
+        if len(judged):
+            judgement = self._judge.judge(supported := cases.take(judged), posts, seen.text)
+            verdicts = self._verdicts(supported, judgement, is_open[judged])
+            novelties[groups[judged]] = np.where(is_arriving[judged], judgement.novelty.round(3), -1)
 
-        due = verdicts.cases.use
+        due = verdicts.cases.use if verdicts else clearest[:0]
         is_sighting = self._counted.has(clearest["key"]) | follows(clearest, due["key"], due["text"] + 1)
         self._counted.add(due["key"])
-        is_witness = histories["serials"].max(axis=1, initial=0) == histories["last"]
         to_keep = np.unique(cases.use["text"][is_open & is_witness & ~is_sighting[groups]])
         reports = self._reporter.report(verdicts, posts, numbers["serial"], to_keep, self.feedback)
         favoured = np.full(len(clearest), -1)
         favoured[groups] = np.where(histories["mentions"] >= _MENTIONS_TO_REVISE, self._reporter.leading(histories), -1)
-        novelties = np.full(len(clearest), -1.0)
-        arriving = np.flatnonzero(is_sighting[groups] & is_witness & (histories["witnesses"] <= EARLY_WITNESSES))
-        if len(arriving):
-            novelties[groups[arriving]] = self._judge.novelty(cases.take(arriving)).round(3)
         sightings = clearest.compress(is_sighting)
-        return DetectorStep(reports, sightings, favoured[is_sighting], novelties[is_sighting], cases, numbers["serial"])
+        return DetectorStep(reports, sightings, favoured[is_sighting], novelties[is_sighting], numbers["serial"])
 
     def changes(self) -> Rows:
         """The state that has changed since the last call."""
@@ -153,20 +165,19 @@ class Detector:
         watched.added = 0
         return watched
 
-    def _verdicts(self, supported: Cases, posts: Sequence[Post]) -> DueCandidates:
+    def _verdicts(self, cases: Cases, judgement: Judgement, is_open: Array) -> DueCandidates | None:
         """The first case of each string that scores high enough, in the order of the text."""
-        features = self._judge.features(supported, posts)
-        log_odds = self._judge.log_odds(features)
-        scores = self._judge.scores(supported, sigmoid(log_odds + self.feedback.shift(features))).round(3)
+        features, log_odds, novelty, is_term = judgement
+        scores = sigmoid(log_odds + self.feedback.shift(features)).round(3)
         # People decide only on what was reported, which says nothing in favour of what was not.
-        untaught = self._judge.scores(supported, sigmoid(log_odds)).round(3)
-        sure = np.flatnonzero(np.minimum(scores, untaught) >= self._threshold)
-        rows = sure[np.unique(supported.use["key"][sure], return_index=True)[1]]
-        rows = rows[np.lexsort((supported.use["stop"][rows], supported.use["first"][rows]))]
-        due = supported.take(rows)
-        chosen = {name: column[rows] for name, column in features.items()}
-        novelty, are_terms = self._judge.novelty(due).round(3), self._judge.are_terms(due, chosen)
-        return DueCandidates(due, chosen, log_odds[rows], scores[rows], self._judge.signs(due), novelty, are_terms)
+        sure = np.flatnonzero(is_open & (np.minimum(scores, sigmoid(log_odds).round(3)) >= self._threshold))
+        if not len(sure):
+            return None
+        rows = sure[np.unique(cases.use["key"][sure], return_index=True)[1]]
+        rows = rows[np.lexsort((cases.use["stop"][rows], cases.use["first"][rows]))]
+        due, chosen = cases.take(rows), {name: column[rows] for name, column in features.items()}
+        its_judgement = Judgement(chosen, log_odds[rows], novelty[rows].round(3), is_term[rows])
+        return DueCandidates(due, its_judgement, scores[rows], self._judge.signs(due))
 
 
 def _resumed(fresh: _Progress, saved: Mapping[str, bytes]) -> _Progress:

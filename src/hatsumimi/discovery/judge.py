@@ -5,83 +5,71 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hatsumimi.categories import Categories
 from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
-from hatsumimi.discovery.features import CLEAR_BURST, Cases, Features, burst, features_of
+from hatsumimi.discovery.features import CLEAR_BURST, Cases, Features, burst, features_of, has_lingered
 from hatsumimi.discovery.feedback import sigmoid
+from hatsumimi.discovery.parts import PartReader
+from hatsumimi.discovery.scorers import Scorer
 from hatsumimi.discovery.tally import Limits
-from hatsumimi.discovery.uses import NEW_SENSE
+from hatsumimi.discovery.uses import NEW_SENSE, ORDINARY, ReadBatch
 from hatsumimi.records import Post
+from hatsumimi.tagging.model import Model
 from hatsumimi.text.native import Array
 
-PART = "detector"
-
 # The witnesses that a name needs, by what the stream shows of it.
-_IF_ANNOUNCED, _IF_INTRODUCED, _IF_EMERGING, _IF_OLD = 1, 2, 3, 5
+_IF_ANNOUNCED, _IF_INTRODUCED, _IF_PLAIN, _IF_OLD = 1, 2, 3, 5
+_IF_REPEATED, _POSTS_IF_REPEATED = 2, 5
 _MORE_FOR_A_NEW_SENSE, _AGREEMENT = 2, 0.75
-_SILENCE_BEFORE_EMERGING = 5
 _POSTS_OF_A_MOMENT, _POSTS_OF_A_LONG_WHILE = 100, 500
-_THRESHOLD, _PIVOT_OF_AN_AGED_NAME = 0.85, 0.8
-_KEPT_BY_AN_OLD_NAME = 0.4
+_DOUBT_OF_A_NAME = 0.8
+"""In log-odds. The score of a name has learnt from no terms, and takes many a quoted one for a name."""
+_NEVER_IN_A_TERM = t.PAUSE | t.BRACKET | t.SEPARATOR | t.LEGAL | t.HONOUR
 
 
-class Weights(NamedTuple):
-    """A logistic regression from the features to being a whole name."""
+class Judgement(NamedTuple):
+    """Of cases, one row each."""
 
-    names: Array
-    values: Array
-
-    def as_dict(self) -> dict[str, float]:
-        return dict(zip(self.names.tolist(), self.values.tolist(), strict=True))
+    features: Features
+    log_odds: Array
+    """Of being a whole name or a coinage."""
+    novelty: Array
+    """The probability of being emerging."""
+    is_term: Array
 
 
 class DefaultJudge:
-    """Asks two things: is the string a whole name, and has the stream given enough support to say so yet?"""
+    """Asks whether a string is a whole name or a coinage, whether the stream has shown that yet, and if it is new."""
 
-    threshold = _THRESHOLD
+    threshold = 0.85
     limits = Limits(candidates=1 << 18, pending=1 << 16, burst_posts=3, period=2000, period_is_seconds=False)
 
-    def __init__(self, weights: Weights, categories: Categories) -> None:
-        self._weights, self._categories = weights.as_dict(), categories
+    def __init__(self, model: Model) -> None:
+        self._categories, self._parts = model.categories, PartReader(model)
+        self._scorer = Scorer(model.folder)
 
     def has_support(self, cases: Cases) -> Array:
         signs = self.signs(cases)
         is_introduced = signs["announced"] | signs["introduced"]
         needed = np.select(
-            [_has_aged(cases), signs["announced"], is_introduced],
-            [_IF_OLD, _IF_ANNOUNCED, _IF_INTRODUCED],
-            _IF_EMERGING,
+            [_has_aged(cases), signs["announced"], is_introduced], [_IF_OLD, _IF_ANNOUNCED, _IF_INTRODUCED], _IF_PLAIN
         )
         history, is_known = cases.history, cases.use["flags"] & NEW_SENSE > 0
+        needed = np.where(
+            (history["posts"] >= _POSTS_IF_REPEATED) & ~is_known, np.minimum(needed, _IF_REPEATED), needed
+        )
         # The classifier errs now and then on any frequent word, so a sense must come up steadily, and as one.
         is_steady = is_introduced | (history["last"] - history["serials"].min(axis=1) <= _POSTS_OF_A_MOMENT)
         is_sense = is_steady & (history["votes"].max(axis=1) >= _AGREEMENT * history["votes"].sum(axis=1))
         return np.asarray((history["witnesses"] >= needed + _MORE_FOR_A_NEW_SENSE * is_known) & (is_sense | ~is_known))
 
-    def features(self, cases: Cases, posts: Sequence[Post] = ()) -> Features:
-        return features_of(cases, self._categories)
-
-    def log_odds(self, features: Features) -> Array:
-        # Column by column, since a matrix product may round differently for another number of rows.
-        total = np.zeros(len(features["bias"]))
-        for name, column in features.items():
-            total += self._weights.get(name, 0.0) * column
-        return total
-
-    def scores(self, cases: Cases, probability: Array) -> Array:
-        """An old name that the lists merely lack keeps only part of what lies above a pivot, and so ranks lower."""
-        pivot = np.where(_has_aged(cases), _PIVOT_OF_AN_AGED_NAME, _THRESHOLD)
-        lowered = np.minimum(probability, pivot + _KEPT_BY_AN_OLD_NAME * (probability - pivot))
-        return np.where(self.signs(cases)["old"], lowered, probability)
-
-    def novelty(self, cases: Cases) -> Array:
-        signs, features = self.signs(cases), self.features(cases)
-        is_a_thing = features["category/product"] + features["category/event"]
-        return sigmoid(2 * is_a_thing + 2 * signs["announced"] + signs["introduced"] - 2 * signs["old"] - 1.5)
-
-    def are_terms(self, cases: Cases, features: Features) -> Array:
-        return np.asarray(features["category/term"] > 0.5)
+    def judge(self, cases: Cases, posts: Sequence[Post], text: ReadBatch) -> Judgement:
+        features = features_of(cases, self._categories, self._parts(cases.use, text))
+        name, term, emerging = self._scorer(features)
+        # One writer's phrase is no coinage, however it is introduced.
+        term = np.where(may_be_terms(cases) & (cases.history["witnesses"] >= _IF_PLAIN), term, -np.inf)
+        either = np.logaddexp(np.logaddexp(name, term), name + term)
+        return Judgement(features, either, sigmoid(emerging), term > np.maximum(name - _DOUBT_OF_A_NAME, 0))
 
     def signs(self, cases: Cases) -> dict[str, Array]:
         """The reasons that a report gives."""
@@ -93,25 +81,26 @@ class DefaultJudge:
         introduced = ~announced & (
             quoted & (apposed | new | launched | named) | new & launched | cases.posts_with(cues.ALIAS).astype(bool)
         )
-        is_from_the_start = (history["first"] <= _POSTS_OF_A_MOMENT) | _has_lingered(history, _POSTS_OF_A_MOMENT)
         return {
             "announced": announced,
             "introduced": introduced,
             "burst": burst(history) >= CLEAR_BURST,
             "recurring": history["witnesses"] > 1,
-            "old": _has_aged(cases) | is_from_the_start & ~(new | launched),
+            "old": _has_aged(cases),
         }
+
+
+def may_be_terms(cases: Cases) -> Array:
+    """A noun phrase that is no everyday word."""
+    use = cases.use
+    is_phrase = (use["inner"] & _NEVER_IN_A_TERM == 0) & (use["tail"] & (t.PREDICATE | t.PARTICLE) == 0)
+    return np.asarray(is_phrase & (cases.history["flags"] & (ORDINARY | NEW_SENSE) == 0))
 
 
 def _has_aged(cases: Cases) -> Array:
     """The text calls it long-established, or it has long been about, and nothing announces it."""
     is_launched = cases.posts_with(cues.LAUNCHED) > 0
     is_called_old = (cases.posts_with(cues.AGED) > 0) | (cases.use["inner"] & t.LEGAL > 0) & ~is_launched
-    is_news = is_launched & (cases.posts_with(cues.NEW) > 0)
-    return np.asarray((is_called_old | _has_lingered(cases.history, _POSTS_OF_A_LONG_WHILE)) & ~is_news)
-
-
-def _has_lingered(history: Array, posts: int) -> Array:
-    """It has been about for so many posts, and for much of the stream."""
-    spell = history["last"] - history["first"]
-    return np.asarray((spell > posts) & (history["first"] < _SILENCE_BEFORE_EMERGING * spell))
+    is_presented = is_launched & (cases.posts_with(cues.QUOTED) > 0)
+    has_lingered_unpresented = has_lingered(cases.history, _POSTS_OF_A_LONG_WHILE) & ~is_presented
+    return np.asarray((is_called_old | has_lingered_unpresented) & ~(is_launched & (cases.posts_with(cues.NEW) > 0)))

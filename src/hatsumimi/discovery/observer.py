@@ -11,6 +11,8 @@ from hatsumimi.discovery.copies import fingerprints
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.tagged import TaggedBatch, read_all
 from hatsumimi.discovery.uses import (
+    FAMILY,
+    INNER,
     NEEDS_BURST,
     NEW_SENSE,
     ORDINARY,
@@ -35,6 +37,8 @@ _MOST_CHARS = 48
 _LEAST_STRENGTH = 0.1
 _LEAST_SCORE_OF_A_SENSE = 0.3
 _VOTE_OF_A_RUNNER_UP = 0.3
+_PIECES = {STEM: shapes.stems, FAMILY: shapes.families, INNER: shapes.inner_names}
+_JOINERS = [ord(letter) for letter in "・/|:"]
 _INTRODUCED = cues.QUOTED | cues.APPOSED | cues.NAMED
 
 
@@ -54,8 +58,8 @@ class Observer:
     def __call__(self, texts: Sequence[str]) -> Observations:
         tagged = read_all(self._model, texts)
         tokens = tagged.tokens
-        traits = self._traits(tokens)
-        text = ReadBatch(tokens, traits, cues.read_sides(tokens, traits))
+        traits, topics = self._traits.with_topics(tokens)
+        text = ReadBatch(tokens, traits, cues.read_sides(tokens, traits, topics))
         mentions = tagged.chosen[tagged.scores > 0]
         proposals = self._proposals(text, tagged)
         proposals["cues"] |= nested_cue(mentions, proposals)
@@ -68,10 +72,12 @@ class Observer:
         proposed = shapes.whole_words(
             tokens, text.traits, np.append(tagged.chosen[:, :2], tagged.spans[is_plausible], 0)
         )
-        stems = shapes.stems(tokens, text.traits, tagged.chosen[tagged.scores > 0])
+        proposed = shapes.trimmed(*text, proposed)
+        mentions = tagged.chosen[tagged.scores > 0]
+        pieces = {flag: cut(tokens, text.traits, mentions) for flag, cut in _PIECES.items()}
         marked, runs = shapes.marked_spans(*text), shapes.noun_runs(tokens, text.traits)
         # Of equal spans the first is kept, so a row below len(chosen) is a chosen span.
-        spans = np.concatenate([proposed, stems, marked, runs])
+        spans = np.concatenate([proposed, *pieces.values(), marked, runs])
         codes, rows, places = np.unique(span_codes(*spans.T), return_index=True, return_inverse=True)
         strengths = np.bincount(places[len(tagged.chosen) : len(proposed)], tagged.strengths[is_plausible], len(rows))
         first, stop = spans[rows].T.astype(np.int32, order="C")
@@ -83,11 +89,12 @@ class Observer:
         kept = ~is_known | new_sense
         uses = text.uses(first[kept], stop[kept], keys[kept])
         rows, codes = rows[kept], codes[kept]
-        is_bare_run = (rows >= len(spans) - len(runs)) & (uses["cues"] & cues.ALIAS == 0)
+        is_bare_run = (rows >= len(spans) - len(runs)) & (uses["cues"] & (cues.ALIAS | cues.DEFINED) == 0)
         uses["flags"] = PROPOSED | NEW_SENSE * new_sense[kept] | NEEDS_BURST * is_bare_run
         uses["flags"] |= ORDINARY * self._vocabulary.are_ordinary(uses["key"])
         uses["strength"] = np.minimum(strengths[kept], 1)
-        uses["flags"] |= STEM * np.isin(codes, span_codes(*stems.T))
+        for flag, piece in pieces.items():
+            uses["flags"][np.isin(codes, span_codes(*piece.T))] |= flag
         is_chosen = rows < len(tagged.chosen)
         uses["category"][is_chosen] = tagged.chosen[rows[is_chosen], 2]
         uses["vote"][is_chosen] = tagged.beliefs[rows[is_chosen]]
@@ -134,12 +141,16 @@ def _have_paired_brackets(text: ReadBatch, uses: Array) -> Array:
 
 
 def _may_be_name(text: ReadBatch, uses: Array) -> Array:
-    """Amounts, dates, cut-off words and garbled text are never names."""
+    """Amounts, dates, cut-off words, garbled text and a name with its 氏 are never names."""
     tokens, chars = lengths(uses)
     return np.asarray(
         (uses["inner"] & (t.CONTENT | t.GARBLED) == t.CONTENT)
         & (uses["cues"] & cues.CUT == 0)
         & (uses["head"] & (t.BRACKET | t.PAUSE) == 0)
+        & ~np.isin(text.tokens.chars[text.tokens.start[np.stack([uses["first"], uses["stop"] - 1])]], _JOINERS).any(
+            axis=0
+        )
+        & ((text.tokens.chars[text.tokens.end[uses["stop"] - 1] - 1] != ord("氏")) | (uses["cues"] & cues.QUOTED > 0))
         & _have_paired_brackets(text, uses)
         & (tokens <= MOST_TOKENS)
         & (chars >= 2)

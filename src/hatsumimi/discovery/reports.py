@@ -1,6 +1,6 @@
 """Making the Python objects of a report, for the few candidates that come so far."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from math import isnan
 from typing import Any, NamedTuple
@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hatsumimi.categories import OTHER
-from hatsumimi.discovery.description import describe, place_at, places_of
-from hatsumimi.discovery.features import Cases, Features
+from hatsumimi.discovery.description import commonest_hypernym, describe, place_at, places_of
+from hatsumimi.discovery.features import Cases
 from hatsumimi.discovery.feedback import Feedback, Grounds
+from hatsumimi.discovery.judge import Judgement
+from hatsumimi.discovery.kinds import category_of, category_of_term
 from hatsumimi.discovery.post_log import Witnesses
 from hatsumimi.discovery.uses import NEW_SENSE
 from hatsumimi.records import REPORT_EVIDENCE_CHARS, Evidence, NewName, Post, novelty_of
-from hatsumimi.rules import default_rules
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.fold import fold
 from hatsumimi.text.native import Array
@@ -26,12 +27,9 @@ class DueCandidates(NamedTuple):
     """The candidates to report, in order."""
 
     cases: Cases
-    features: Features
-    log_odds: Array
+    judgement: Judgement
     scores: Array
     signs: dict[str, Array]
-    novelty: Array
-    are_terms: Array
 
 
 class Report(NamedTuple):
@@ -41,6 +39,8 @@ class Report(NamedTuple):
     """A row of `tally.CANDIDATE`."""
     text: int
     """Which post of the batch brought it about."""
+    is_told: bool
+    """The category is not the vote's."""
 
 
 class Reporter:
@@ -49,26 +49,17 @@ class Reporter:
         self._named = [key for key in model.categories.keys if key != OTHER]
 
     def report(
-        self, verdicts: DueCandidates, posts: Sequence[Post], serials: Array, to_keep: Array, feedback: Feedback
+        self, verdicts: DueCandidates | None, posts: Sequence[Post], serials: Array, to_keep: Array, feedback: Feedback
     ) -> list[Report]:
         """Also logs the posts `to_keep`. The log forgets as it grows, so it is kept in step with the reports."""
         waiting = [(int(serials[text]), posts[text]) for text in reversed(to_keep.tolist())]
-        values = np.column_stack([*verdicts.features.values()]).round(4).tolist()
-        categories = self.leading(verdicts.cases.history).tolist()
         reports = []
-        for row, (history, use) in enumerate(zip(*verdicts.cases, strict=True)):
-            text = int(use["text"])
-            while waiting and waiting[-1][0] < serials[text]:
-                self._log.add(*waiting.pop())
-            new_name = self._new_name(history, use, posts[text], categories[row])
-            new_name.score = float(verdicts.scores[row])
-            new_name.novelty_score, new_name.is_term = float(verdicts.novelty[row]), bool(verdicts.are_terms[row])
-            new_name.novelty = novelty_of(new_name.novelty_score)
-            new_name.reasons = [name for name, holds in verdicts.signs.items() if holds[row]]
-            kinds = [*filter(None, [new_name.hypernym]), fold(new_name.name)[-2:]]
-            new_name.category = feedback.category(new_name.category, kinds)
-            features = {name: value for name, value in zip(verdicts.features, values[row], strict=True) if value}
-            reports.append(Report(new_name, Grounds(float(verdicts.log_odds[row]), features, kinds), history, text))
+        if verdicts:
+            made = self._reports(verdicts, posts, feedback)
+            for serial in serials[verdicts.cases.use["text"]].tolist():
+                while waiting and waiting[-1][0] < serial:
+                    self._log.add(*waiting.pop())
+                reports.append(next(made))
         for entry in reversed(waiting):
             self._log.add(*entry)
         return reports
@@ -79,14 +70,23 @@ class Reporter:
         leading = np.take_along_axis(histories["categories"], votes.argmax(axis=1)[:, None], axis=1)[:, 0]
         return np.where(votes.any(axis=1), leading, -1)
 
-    def _as_told(self, voted: str, hypernym: str | None) -> str:
-        """A text that says what kind of thing it names outweighs the vote. A person's neighbour is seldom that."""
-        categories, told = self._model.categories, hypernym and default_rules().category(hypernym)
-        if not told or told not in categories or categories[voted].group == "person":
-            return voted
-        return voted if categories[told].group in ("term", "none") else told
+    def _reports(self, verdicts: DueCandidates, posts: Sequence[Post], feedback: Feedback) -> Iterator[Report]:
+        features, log_odds, novelty, is_term = verdicts.judgement
+        values = np.column_stack([*features.values()]).round(4).tolist()
+        categories = self.leading(verdicts.cases.history).tolist()
+        for row, (history, use) in enumerate(zip(*verdicts.cases, strict=True)):
+            text = int(use["text"])
+            new_name = self._new_name(history, use, posts[text], categories[row], bool(is_term[row]))
+            new_name.score, new_name.novelty_score = float(verdicts.scores[row]), float(novelty[row])
+            new_name.novelty = novelty_of(new_name.novelty_score)
+            new_name.reasons = [name for name, holds in verdicts.signs.items() if holds[row]]
+            is_told = categories[row] >= 0 and new_name.category != self._model.categories.keys[categories[row]]
+            kinds = [*filter(None, [new_name.hypernym]), fold(new_name.name)[-2:]]
+            new_name.category = feedback.category(new_name.category, kinds)
+            present = {name: value for name, value in zip(features, values[row], strict=True) if value}
+            yield Report(new_name, Grounds(float(log_odds[row]), present, kinds), history, text, is_told)
 
-    def _new_name(self, history: Any, use: Any, post: Post, category: int) -> NewName:
+    def _new_name(self, history: Any, use: Any, post: Post, category: int, is_term: bool) -> NewName:
         earlier = sorted(zip(*(history[field].tolist() for field in ("serials", "starts", "ends")), strict=True))
         witnesses = [(kept, start, end) for serial, start, end in earlier if (kept := self._log.get(serial))]
         witnesses.append((post, int(use["start"]), int(use["end"])))
@@ -99,10 +99,11 @@ class Reporter:
             key = self._model.classify_many([post.text], [witnesses[-1][1:]], among=self._named)[0].category
         else:
             key = self._model.categories.keys[category]
-        description = describe(name, places, key)
+        categories, hypernym = self._model.categories, commonest_hypernym(places)
+        key = category_of_term(key, categories) if is_term else category_of(name, key, hypernym, places, categories)
         return NewName(
             name=name,
-            category=self._as_told(key, description.hypernym),
+            category=key,
             score=0.0,
             first_seen=_first_seen(history),
             detected_at=post.time,
@@ -110,7 +111,9 @@ class Reporter:
             new_sense=bool(use["flags"] & NEW_SENSE),
             evidence=[Evidence.of(witness, start, REPORT_EVIDENCE_CHARS) for witness, start, _ in witnesses],
             variants=[spelling for spelling in dict.fromkeys(spellings) if spelling != name],
-            **description._asdict(),
+            is_term=is_term,
+            hypernym=hypernym,
+            **describe(name, places, key)._asdict(),
         )
 
 

@@ -1,13 +1,27 @@
 """Spans that look like names by their outline alone, whatever the tagger thinks of them."""
 
+from functools import cache
+
 import numpy as np
 
 from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
+from hatsumimi.text.keys import name_keys
 from hatsumimi.text.morphemes import AFTER_NEWLINE, AFTER_SPACE, JOINED, Morphemes
 from hatsumimi.text.native import Array
 
 _LINKS = [ord(letter) for letter in ".-_"]
+_TRAILERS = (
+    "氏 容疑者 被告 全線 全域 全土 周辺 付近 近郊 一帯 沖 内 管内 構内 上空 側 製 出身 在住 ら 等 など 向け 搭載 対応"
+)
+_PLACE_POS = 46, 47
+# MeCab takes dotted katakana for one unknown word, so its parts have no part of speech of their own.
+_COUNTRIES = (
+    "アメリカ ロシア ウクライナ イギリス フランス ドイツ イタリア スペイン カナダ ブラジル メキシコ"
+    " インド タイ トルコ イラン イラク イスラエル シリア エジプト フィリピン インドネシア ベトナム"
+    " ミャンマー オーストラリア ハンガリー ポーランド ベネズエラ"
+)
+_REGIONS = [ord(letter) for letter in "都道府県郡"]
 
 
 def marked_spans(tokens: Morphemes, traits: Array, sides: cues.Sides) -> Array:
@@ -24,15 +38,69 @@ def whole_words(tokens: Morphemes, traits: Array, spans: Array) -> Array:
     return np.column_stack([first[spans[:, 0]], last[spans[:, 1] - 1] + 1])
 
 
+def trimmed(tokens: Morphemes, traits: Array, sides: cues.Sides, spans: Array) -> Array:
+    """Spans less what headlines attach to a name: the place in ロシア・プーチン, and the last word of 九州道全線."""
+    first, stop = spans.T
+    is_bare = sides.of_spans(first, stop) & cues.QUOTED == 0
+    stop = stop - (is_bare & (stop - first > 1) & np.isin(tokens.key[stop - 1], _keys(_TRAILERS)))
+    kind, has_dot = tokens.pos[first], tokens.chars[tokens.start.take(first + 1, mode="clip")] == ord("・")
+    is_place = np.isin(kind, _PLACE_POS) & (traits[first] & t.KANJI > 0)
+    is_located = is_bare & has_dot & (stop - first == 3)
+    is_located &= is_place & (traits[stop - 1] & t.PROPER > 0) | np.isin(tokens.key[first], _keys(_COUNTRIES))
+    return np.column_stack([first + 2 * is_located, stop])
+
+
+@cache
+def _keys(words: str) -> Array:
+    return name_keys(words.split())
+
+
 def stems(tokens: Morphemes, traits: Array, mentions: Array) -> Array:
     """Each mention up to a number that other Latin words follow."""
     letter, follower = tokens.chars.take(tokens.start), np.roll(traits, -1)
     is_hyphen_then_word = (np.roll(letter, -1) == ord("-")) & (np.roll(traits, -2) & t.LATIN > 0)
     is_spaced_word = (np.roll(tokens.gap, -1) == AFTER_SPACE) & (follower & t.LATIN > 0)
-    ends = np.flatnonzero((traits & t.DIGIT > 0) & (is_hyphen_then_word | is_spaced_word))
-    first, stop = np.append(mentions[:, :2], [[0, 0]], axis=0)[np.searchsorted(mentions[:, 0], ends, "right") - 1].T
-    is_inside = (first < ends) & (ends + 1 < stop) & (traits[first] & t.LATIN > 0)
+    return _beginnings(traits, mentions, (traits & t.DIGIT > 0) & (is_hyphen_then_word | is_spaced_word))
+
+
+def families(tokens: Morphemes, traits: Array, mentions: Array) -> Array:
+    """Each mention up to its version, or up to the unheard word that leads it: Zenilog of Zenilog 2 or Zenilog Cash."""
+    is_word, is_hyphen = traits & t.LATIN > 0, tokens.chars.take(tokens.start) == ord("-")
+    begins_a_part = (tokens.gap == AFTER_SPACE) | is_hyphen
+    begins_a_version = np.where(is_hyphen, np.roll(traits, -1), traits) & t.DIGIT > 0
+    leads = np.zeros(len(traits), np.bool_)
+    leads[mentions[:, 0]] = True
+    is_last = is_word & np.roll(begins_a_part, -1) & (np.roll(begins_a_version, -1) | leads & (traits & t.RARE > 0))
+    return _beginnings(traits, mentions, is_last)
+
+
+def inner_names(tokens: Morphemes, traits: Array, mentions: Array) -> Array:
+    """What may be a name of its own at the end of a mention: SO-04D, Opus 4.5 after Claude, 帯広市 after 北海道."""
+    is_spaced = tokens.gap == AFTER_SPACE
+    follows_a_word = is_spaced & (np.roll(traits, 1) & (t.LATIN | t.DIGIT) > 0)
+    ends_a_region = np.isin(tokens.chars.take(tokens.end - 1), _REGIONS)
+    follows_a_region = np.roll(ends_a_region, 1) & (traits & (t.PROPER | t.SUFFIX) == t.PROPER)
+    starts = np.flatnonzero(follows_a_word & (traits & (t.UPPER | t.DIGIT) > 0) | follows_a_region)
+    first, stop = _mention_from(mentions, starts)
+    is_inside = (first < starts) & (starts < stop)
+    starts, stop = starts[is_inside], stop[is_inside]
+    spaces, inner = np.cumsum(is_spaced), t.any_within(traits, starts, stop)
+    is_code = (spaces[stop - 1] == spaces[starts]) & (inner & (t.UPPER | t.DIGIT) == t.UPPER | t.DIGIT)
+    is_version = (traits[starts] & t.UPPER > 0) & (traits.take(starts + 1, mode="clip") & inner & t.DIGIT > 0)
+    return np.column_stack([starts, stop]).compress(is_code | is_version | follows_a_region[starts], axis=0)
+
+
+def _beginnings(traits: Array, mentions: Array, is_last: Array) -> Array:
+    ends = np.flatnonzero(is_last)
+    first, stop = _mention_from(mentions, ends)
+    is_inside = (first <= ends) & (ends + 1 < stop) & (traits[first] & t.LATIN > 0)
     return np.column_stack([first[is_inside], ends[is_inside] + 1])
+
+
+def _mention_from(mentions: Array, tokens: Array) -> Array:
+    """The first and stop token of the last mention that starts at or before each token."""
+    padded = np.append(mentions[:, :2], [[0, 0]], axis=0)
+    return np.asarray(padded[np.searchsorted(mentions[:, 0], tokens, "right") - 1].T)
 
 
 def noun_runs(tokens: Morphemes, traits: Array) -> Array:

@@ -10,7 +10,7 @@ from hatsumimi.rules import default_rules
 from hatsumimi.tagging.gazetteer import Gazetteer, prefix_filter
 from hatsumimi.text import characters, pos
 from hatsumimi.text.keys import name_keys
-from hatsumimi.text.morphemes import JOINED, Morphemes
+from hatsumimi.text.morphemes import AFTER_SENTENCE, JOINED, Morphemes
 from hatsumimi.text.native import Array
 from hatsumimi.text.table import Table
 
@@ -24,6 +24,10 @@ NOUN, PROPER, VERBAL, SUFFIX, NUMBER, COUNTER, PARTICLE, PREDICATE, PAUSE, BRACK
 CONTENT, RARE, FAMOUS, GARBLED, SEPARATOR = (1 << bit for bit in range(27, 32))
 LATIN = UPPER | LOWER
 
+TOPICS = ("news", "tried", "explains", "routine")
+"""Kinds of cue word that say what a whole sentence is about."""
+_FIRST_TOPIC = 10
+
 _WORD_KINDS = {
     "new": NEW,
     "launch": LAUNCH,
@@ -34,6 +38,7 @@ _WORD_KINDS = {
     "legal": LEGAL,
     "date": DATE,
     "alias": ALIAS,
+    **{topic: 1 << bit for bit, topic in enumerate(TOPICS, _FIRST_TOPIC)},
 }
 _SCRIPTS = np.array([SYMBOL, 0, KANJI, HIRAGANA, KATAKANA, UPPER, LOWER, DIGIT, 0], np.uint32)
 _COUNTER_POS, _ADVERBIAL_NOUN_POS = 53, 67
@@ -72,16 +77,23 @@ class TraitReader:
         self._of_character[[ord(character) for character in "/|"]] |= SEPARATOR
 
     def __call__(self, tokens: Morphemes) -> Array:
+        return self.with_topics(tokens)[0]
+
+    def with_topics(self, tokens: Morphemes) -> tuple[Array, Array]:
+        """Each token's traits, and a bit for each of the `TOPICS` of its sentence."""
         traits = self._of_pos.take(tokens.pos) | self._of_character.take(tokens.chars.take(tokens.start), mode="clip")
         first, stop, kinds = self._words.matches(tokens).T
         for marked in (first, stop - 1):
-            np.bitwise_or.at(traits, marked, kinds.astype(np.uint32))
+            np.bitwise_or.at(traits, marked, (kinds & (1 << _FIRST_TOPIC) - 1).astype(np.uint32))
+        sentence, topics = np.cumsum(tokens.gap >= AFTER_SENTENCE), np.zeros(len(traits) + 1, np.int32)
+        np.bitwise_or.at(topics, sentence[first], kinds >> _FIRST_TOPIC)
         is_dot = tokens.chars.take(tokens.start) == ord(".")
         traits[1:] |= (is_dot[1:] & is_dot[:-1] & (tokens.gap[1:] == JOINED)) * np.uint32(GARBLED)
         traits |= (traits & (SYMBOL | DIGIT | NUMBER | COUNTER | DATE | PARTICLE) == 0) * np.uint32(CONTENT)
         is_noun = traits & (CONTENT | NOUN) == CONTENT | NOUN
         kinds = self._vocabulary.of_tokens(tokens, is_noun, is_noun & (traits & KATAKANA > 0))
-        return np.asarray(traits | (kinds == UNHEARD) * np.uint32(RARE) | (kinds == NAME) * np.uint32(FAMOUS))
+        traits |= (kinds == UNHEARD) * np.uint32(RARE) | (kinds == NAME) * np.uint32(FAMOUS)
+        return traits, topics[sentence]
 
 
 def any_within(traits: Array, first: Array, stop: Array) -> Array:

@@ -20,6 +20,10 @@ ORDINARY = 8
 """The string is also a common word or phrase."""
 STEM = 16
 """A longer name up to its version number, as `Zenilog 2.5` is in `Zenilog 2.5 Pro`."""
+INNER = 32
+"""The end of a longer name, as `Opus 4.5` is in `Claude Opus 4.5`."""
+FAMILY = 64
+"""A longer name without its version or edition, as `Zenilog` is in `Zenilog 2.5`."""
 
 NO_CATEGORY = -1
 _CONTEXT_TOKENS = 4

@@ -38,7 +38,7 @@ class Vocabulary:
     def of_tokens(self, tokens: Morphemes, is_noun: Array, is_katakana: Array) -> Array:
         kinds = np.full(len(tokens.key), COMMON, np.uint8)
         nouns = np.flatnonzero(is_noun)
-        kinds[nouns] = self._of_keys(tokens.key[nouns], _IS_PERSONAL_NAME[tokens.pos[nouns]])
+        kinds[nouns] = self.of_keys(tokens.key[nouns], _IS_PERSONAL_NAME[tokens.pos[nouns]])
         length = tokens.end - tokens.start
         long = np.flatnonzero(is_katakana & (kinds == UNHEARD) & (length >= 2 * _SHORTEST_PART))
         long = long[length[long] <= _LONGEST_COMPOUND]
@@ -50,7 +50,7 @@ class Vocabulary:
         kinds = self._of_profile[self._lexicon.get(keys)]
         return np.asarray((kinds == COMMON) | (kinds == UNHEARD) & (self._ordinary.get(keys) > 0))
 
-    def _of_keys(self, keys: Array, is_proper: Array | np.bool_ = np.False_) -> Array:
+    def of_keys(self, keys: Array, is_proper: Array | np.bool_ = np.False_) -> Array:
         kinds, words = self._of_profile[self._lexicon.get(keys)], self._words.get(keys)
         is_ordinary = self._ordinary.get(keys) > 0
         is_word = is_ordinary | ((words > 0) & (words < 2 * ROWS))
@@ -64,9 +64,9 @@ class Vocabulary:
         run = np.repeat(np.arange(len(start)), cuts_each)
         cut = np.arange(len(run)) - np.repeat(np.cumsum(cuts_each) - cuts_each, cuts_each)
         cut = (start[run] + _SHORTEST_PART + cut).astype(np.int32)
-        begins_well = self._of_keys(span_keys(chars, start[run], cut, characters().folded)) == COMMON
+        begins_well = self.of_keys(span_keys(chars, start[run], cut, characters().folded)) == COMMON
         run, cut = run[begins_well], cut[begins_well]
-        ends_well = self._of_keys(span_keys(chars, cut, end[run], characters().folded)) == COMMON
+        ends_well = self.of_keys(span_keys(chars, cut, end[run], characters().folded)) == COMMON
         if parts > 2:
             ends_well |= self._are_compounds(chars, cut, end[run], parts - 1)
         return np.bincount(run[ends_well], minlength=len(start)) > 0

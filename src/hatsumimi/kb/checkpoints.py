@@ -123,8 +123,8 @@ def _store_report(sql: sqlite3.Connection, found: Found) -> int | None:
                 entry,
             ),
         )
-        said = entry, storable(report.name), report.category, found.features
-        sql.execute("INSERT INTO reports VALUES (?, ?, ?, ?)", said)
+        said = entry, storable(report.name), report.category, found.features, found.is_told
+        sql.execute("INSERT INTO reports VALUES (?, ?, ?, ?, ?)", said)
     return entry
 
 
@@ -151,11 +151,16 @@ def _add_sense(sql: sqlite3.Connection, entry: int, category: str) -> bool:
     return True
 
 
+def _take_vote(sql: sqlite3.Connection, entry: int, categories: list[str]) -> None:
+    if not sql.execute("SELECT 1 FROM reports WHERE entry = ? AND is_told", (entry,)).fetchone():
+        _set_categories(sql, entry, categories)
+
+
 def _revise(sql: sqlite3.Connection, key: str, revision: Revision) -> None:
     if not (owner := owner_of(sql, key)) or is_linked_spelling(sql, owner, key):
         return
     if revision.category and (old := _open_categories(sql, owner.entry)) and old[0] != revision.category:
-        _set_categories(sql, owner.entry, [revision.category, *(c for c in old[1:] if c != revision.category)])
+        _take_vote(sql, owner.entry, [revision.category, *(c for c in old[1:] if c != revision.category)])
     if (score := revision.novelty_score) is not None:
         query = "UPDATE entries SET novelty = ?, novelty_score = ? WHERE id = ? AND novelty IS NOT NULL"
         sql.execute(query, (novelty_of(score), score, owner.entry))

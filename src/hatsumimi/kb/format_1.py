@@ -16,8 +16,12 @@ from hatsumimi.sources import load_json, without_secrets
 from hatsumimi.text.fold import fold
 
 _EVIDENCE_CHARS = 1000
-# The bytes in a saved row of each of the detector's tables, and those that are no longer kept: the hours of posts.
-_ROWS = {"candidates": (380, range(200, 232)), "seedlings": (52, range(0))}
+# The bytes in a saved row of each of the detector's tables, and which of them make up today's row. The hours of posts
+# are no longer kept, and the counts of the newer cues (None) begin at zero.
+_ROWS: dict[str, tuple[int, list[int | None]]] = {
+    "candidates": (380, [*range(180), *[None] * 32, *range(180, 200), *range(232, 380)]),
+    "seedlings": (52, [*range(52)]),
+}
 _ENTRY_COLUMNS = (
     "id, name, categories, categories_given, status, score, reading, reading_source, hypernym, full_form, new_sense,"
     " reasons, first_seen, detected_at, entered, listed_day, merged_into, count, heat, ordinary_count"
@@ -27,7 +31,7 @@ _COPY = f"""
     INSERT INTO entries ({_ENTRY_COLUMNS}) SELECT {_ENTRY_COLUMNS} FROM old_entries;
     DELETE FROM sqlite_sequence WHERE name IN ('entries', 'journal');
     INSERT INTO sqlite_sequence SELECT substr(name, 5), seq FROM sqlite_sequence WHERE name LIKE 'old%';
-    INSERT INTO reports SELECT * FROM old_reports;
+    INSERT INTO reports SELECT *, 0 FROM old_reports;
     INSERT INTO spellings (spelling, key, entry, retired) SELECT spelling, fold(spelling), entry, retired
         FROM old_spellings;
     INSERT INTO journal SELECT * FROM old_journal;
@@ -89,13 +93,13 @@ def _move_detector(sql: sqlite3.Connection, stored: dict[int, int]) -> None:
                 sql.execute("UPDATE posts SET serial = ? WHERE id = ?", (serial, post))
             continue
         if (table := key.partition("/")[0]) in _ROWS:
-            width, dropped = _ROWS[table]
-            data = b"".join(data[place::width] for place in range(width) if place not in dropped)
+            width, places = _ROWS[table]
+            data = b"".join(bytes(len(data) // width) if place is None else data[place::width] for place in places)
         elif key == "progress":
             progress = msgspec.json.decode(data, type=dict)
             latest = progress["latest"] if progress["latest"] < time.time() + 86_400 * 7 else time.time()
             set_meta(sql, format_1_until=latest)
-            data = msgspec.json.encode(progress | {"version": 2, "latest": latest})
+            data = msgspec.json.encode(progress | {"version": 3, "latest": latest})
         detector_state.save(sql, {key: data})
 
 

@@ -170,6 +170,8 @@ class Found(Struct):
     """The serial numbers of its earlier evidence."""
     post: int | None = None
     """Which of the checkpoint's posts brought it about."""
+    is_told: bool = False
+    """Its category comes from its own words or its posts', and later votes leave it alone."""
 
 
 class Revision(Struct):

@@ -107,7 +107,8 @@ CREATE TABLE reports (
     entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
     name TEXT NOT NULL,
     category TEXT NOT NULL,
-    features BLOB NOT NULL
+    features BLOB NOT NULL,
+    is_told INTEGER NOT NULL DEFAULT 0           -- the text gave the category, so later votes leave it alone
 );
 
 -- All spellings with one key belong to one entry. A retired spelling is a wrong boundary that a person mended.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from hatsumimi.discovery.detector import Judge
-from hatsumimi.discovery.judge import PART, DefaultJudge, Weights
+from hatsumimi.discovery.judge import DefaultJudge
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.observer import Observer
 from hatsumimi.discovery.settings import Method, Settings
@@ -19,4 +19,4 @@ def observer_for(model: Model, known: Known, settings: Settings) -> Callable[[Se
 def judge_for(model: Model, settings: Settings, known_lists: Sequence[str]) -> Judge:
     if settings.method is Method.PAPER:
         return PaperJudge(model, known_lists, settings.frequent)
-    return DefaultJudge(model.folder.part(PART, Weights), model.categories)
+    return DefaultJudge(model)

@@ -125,7 +125,7 @@ class Recorder:
         senses = look_up_all(self._model.dictionaries, name_keys([name.name]))[0] if name.new_sense else ()
         old_senses = [keys[sense] for sense in np.flatnonzero(senses).tolist()]
         earlier = [witness for witness in report.history["serials"].tolist() if 0 < witness < serial]
-        return Found(name, msgspec.msgpack.encode(grounds), old_senses, earlier, int(post))
+        return Found(name, msgspec.msgpack.encode(grounds), old_senses, earlier, int(post), report.is_told)
 
     def _revise(self, posts: Sequence[Post], step: DetectorStep, feedback: Feedback) -> None:
         keys, revisions = self._model.categories.keys, self._pending.revisions

@@ -7,7 +7,8 @@ import numpy as np
 
 from hatsumimi.discovery.copies import fingerprints
 from hatsumimi.discovery.cues import Sides
-from hatsumimi.discovery.features import Cases, Features
+from hatsumimi.discovery.features import Cases
+from hatsumimi.discovery.judge import Judgement
 from hatsumimi.discovery.known import Known
 from hatsumimi.discovery.ngrams import EVERYTHING, find_ngrams
 from hatsumimi.discovery.settings import Frequent
@@ -125,30 +126,18 @@ class PaperJudge:
     def has_support(self, cases: Cases) -> Array:
         return np.ones(len(cases.use), np.bool_)
 
-    def features(self, cases: Cases, posts: Sequence[Post]) -> Features:
-        """Each group's share of the SVM's sum."""
+    def judge(self, cases: Cases, posts: Sequence[Post], text: ReadBatch) -> Judgement:
+        """The features are each group's share of the SVM's sum. It is trained to take only what is new."""
         history, use = cases
         names = [posts[text].text[start:end] for text, start, end in use[["text", "start", "end"]].tolist()]
         distances = np.fromiter(map(self._titles.distance, names), np.int64, len(names))
-        return {
+        features = {
             "bias": np.full(len(use), self._svm.bias),
             "static_and_dynamic": use["margin"],
             "distance": self._svm.weights[columns_of(DISTANCE, distances)] / SCALE,
             "accumulated": (history["carried"] - use["carried"]) / np.maximum(history["posts"] - 1, 1),
         }
-
-    def log_odds(self, features: Features) -> Array:
-        return np.asarray(sum(features.values()))
-
-    def scores(self, cases: Cases, probability: Array) -> Array:
-        return probability
-
-    def novelty(self, cases: Cases) -> Array:
-        """The SVM is trained to take only new entities."""
-        return np.ones(len(cases.use))
-
-    def are_terms(self, cases: Cases, features: Features) -> Array:
-        return np.zeros(len(cases.use), np.bool_)
+        return Judgement(features, np.asarray(sum(features.values())), np.ones(len(use)), np.zeros(len(use), np.bool_))
 
     def signs(self, cases: Cases) -> dict[str, Array]:
         return {"frequent": self.has_support(cases)}

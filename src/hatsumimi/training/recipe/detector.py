@@ -6,54 +6,68 @@ from typing import Any
 
 import numpy as np
 
-from hatsumimi.discovery import judge
-from hatsumimi.discovery.features import Cases, features_of
-from hatsumimi.discovery.key_set import KeySet
-from hatsumimi.discovery.known import Known
+from hatsumimi.discovery.feedback import fit_shift
+from hatsumimi.discovery.scorers import NAME_PART, NOVELTY_PART, TERM_PART, Weights, strangeness
 from hatsumimi.discovery.settings import FREQUENT
 from hatsumimi.papers.maki2015 import detector as paper
 from hatsumimi.papers.maki2015.examples import Titles, labelled_names
 from hatsumimi.papers.maki2015.nearest_title import NearestTitle
 from hatsumimi.papers.maki2015.training import gather_uses, train_svm
 from hatsumimi.records import Post
-from hatsumimi.sources import parse_time
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.fold import fold
-from hatsumimi.text.keys import name_keys
 from hatsumimi.text.native import Array
-from hatsumimi.training.detector import adjust, is_early, labelled_cases, replay
+from hatsumimi.training.recipe.detector_cases import (
+    EMERGING,
+    ESTABLISHED,
+    NOT,
+    TERM,
+    LabelledCases,
+    labelled_cases,
+    posts_of,
+)
 from hatsumimi.training.recipe.files import Files
 from hatsumimi.training.recipe.schema import DetectorData
 
 _HIDDEN_SHARE = 0.3
+_STIFFNESS = 30.0
+"""How firmly a written starting weight holds against the labels."""
+_SCARCITY_OF_TERMS = 0.6
+"""In log-odds: the build streams have no labelled coinages, so those are rarer in training than in a stream."""
 
 
 def detector_parts(data: DetectorData, model: Model, seed: int) -> dict[str, Any]:
-    return {judge.PART: default_weights(data, model), paper.PART: paper_svm(data, model, seed)}
+    return {**default_parts(labelled_cases(data, model, seed), data.prior), paper.PART: paper_svm(data, model, seed)}
 
 
-def default_weights(data: DetectorData, model: Model) -> judge.Weights:
-    """Written starting weights, fitted to model-labelled candidates of the build streams with all names hidden."""
-    cases, is_name = labelled(data, model)
-    return adjust(prior(data), features_of(cases, model.categories), cases.use["key"], is_name)
+def default_parts(cases: LabelledCases, prior: Files) -> dict[str, Weights]:
+    starts = read_prior(prior)
+    names = cases.take(cases.labels != TERM)
+    phrases = cases.take(cases.examples.may_be_term)
+    dated = cases.take(np.isin(cases.labels, (ESTABLISHED, EMERGING, TERM)))
+    name = fitted(starts["name"], names, names.labels != NOT)
+    offsets = strangeness(phrases.examples.matrix @ name.over(phrases.examples.names))
+    term = fitted(starts["term"], phrases, phrases.labels == TERM, offsets - _SCARCITY_OF_TERMS)
+    return {
+        NAME_PART: name,
+        TERM_PART: term,
+        NOVELTY_PART: fitted(starts["novelty"], dated, dated.labels != ESTABLISHED),
+    }
 
 
-def labelled(data: DetectorData, model: Model) -> tuple[Cases, Array]:
-    labels = _rows(data.labels)
-    keys, names = KeySet(name_keys([*labels])), KeySet(name_keys([name for name in labels if labels[name] == "name"]))
-    chat = [
-        Post(line)
-        for each in data.chats
-        for row in each.file.rows()[: each.dialogues]
-        for line in row["text"].split("\n")
-    ]
-    batches = [
-        cases.take(np.flatnonzero(is_early(cases) & keys.has(cases.use["key"])))
-        for posts in (*map(_posts, data.streams), chat)
-        for cases in replay(posts.copy, model, Known.build([], builtin=False))
-    ]
-    cases = labelled_cases(batches, keys.has)
-    return cases, names.has(cases.use["key"])
+def read_prior(prior: Files) -> dict[str, Weights]:
+    """Each regression's starting weights. It weighs only the features that have one."""
+    (_, *regressions), *rows = (line.split("\t") for line in prior.lines())
+    columns = {
+        name: {row[0]: float(row[at]) for row in rows if row[at] != "-"} for at, name in enumerate(regressions, 1)
+    }
+    return {name: Weights(np.array([*column]), np.array([*column.values()])) for name, column in columns.items()}
+
+
+def fitted(start: Weights, cases: LabelledCases, is_positive: Array, offsets: Array | float = 0.0) -> Weights:
+    matrix = cases.examples.matrix[:, [*map(cases.examples.names.index, start.names.tolist())]]
+    shift = fit_shift(matrix, matrix @ start.values + offsets, is_positive, _STIFFNESS, cases.weights)
+    return Weights(start.names, start.values + shift)
 
 
 def paper_svm(data: DetectorData, model: Model, seed: int) -> paper.Svm:
@@ -70,18 +84,5 @@ def hidden_titles(data: DetectorData, model: Model, seed: int) -> tuple[list[Pos
     hidden = [title for title in plain if len(title) > 2 and chance.random() < _HIDDEN_SHARE]
     folded = set(map(fold, hidden))
     known = [name for name in data.known.lines() if fold(name) not in folded]
-    posts = sorted((post for stream in data.streams for post in _posts(stream)), key=attrgetter("time"))
+    posts = sorted((post for stream in data.streams for post in posts_of(stream)), key=attrgetter("time"))
     return posts, Titles("\n".join(known), "\n".join(hidden))
-
-
-def _posts(stream: Files) -> list[Post]:
-    return [Post(row["text"], row["id"], parse_time(row["time"])) for row in stream.rows()]
-
-
-def prior(data: DetectorData) -> judge.Weights:
-    rows = _rows(data.prior)
-    return judge.Weights(np.array([*rows]), np.array([*map(float, rows.values())]))
-
-
-def _rows(files: Files) -> dict[str, str]:
-    return dict(line.split("\t") for line in files.lines())

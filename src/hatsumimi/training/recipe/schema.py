@@ -88,6 +88,7 @@ class DetectorData(Section):
     streams: list[Files]
     chats: list[Chat]
     labels: Files
+    stories: Files
     prior: Files
     known: Files
     titles: Files
