@@ -127,14 +127,14 @@ def decode_markup(data: bytes, label: str, encoding: str | None, charset: str | 
 
 def join_blocks(blocks: Iterable[Block], label: str) -> str:
     """The whole text, for formats that cannot be read in part."""
-    whole = ""
+    parts, chars = [], 0
     for text, line in blocks:
         if (bad := text.find(UNDECODABLE)) >= 0:
             raise HatsumimiError(f"{label}:{line + text.count(chr(10), 0, bad)}: {UNDECODABLE_MESSAGE}")
-        whole += text
-        if len(whole) > limits.DOCUMENT_CHARS:
+        parts.append(text)
+        if (chars := chars + len(text)) > limits.DOCUMENT_CHARS:
             raise HatsumimiError(f"{label}: the file is over {limits.DOCUMENT_CHARS:,} characters; split it")
-    return whole
+    return "".join(parts)
 
 
 def text_of(stream: ByteStream, encoding: str | None) -> str:
