@@ -6,8 +6,11 @@ import re
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,15 +19,17 @@ from discovery_load import memory
 from timing import HATSUMIMI, output_of, print_table
 
 import hatsumimi
-from hatsumimi.discovery import judge
-from hatsumimi.discovery.features import features_of
-from hatsumimi.discovery.settings import FREQUENT
+from hatsumimi.discovery.scorers import PARTS
+from hatsumimi.discovery.settings import FREQUENT, Frequent
 from hatsumimi.evaluation.detection import PUBLISHED, curve_chart, measure_detection, title_lengths
+from hatsumimi.papers.maki2015.detector import PART as PAPER_PART
+from hatsumimi.papers.maki2015.examples import Titles, labelled_names
+from hatsumimi.papers.maki2015.nearest_title import NearestTitle
+from hatsumimi.papers.maki2015.training import gather_uses, train_svm
 from hatsumimi.serialise import json_lines
 from hatsumimi.sources import read_names, read_posts
 from hatsumimi.text.fold import fold
 from hatsumimi.text.keys import name_keys
-from hatsumimi.training.detector import adjust
 from hatsumimi.training.draft import Draft
 from hatsumimi.training.recipe import detector as recipe
 from hatsumimi.training.recipe.files import Files
@@ -35,6 +40,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 _FIGURES = {
     "precision": "Precision",
+    "strict_precision": "Old names as wrong",
     "recall": "Recall",
     "f1": "F1",
     "median_posts_before_report": "Posts to the report",
@@ -43,8 +49,8 @@ _FIGURES = {
     "unjudged": "Unjudged",
 }
 _SCRIPTS = {"Latin only": r"[ -~]+", "Latin and Japanese": r".*[a-z].*", "With kanji": r".*[一-鿿].*", "Kana": r".*"}
-_FEATURE_GROUPS = ("tagger", "context", "shape", "vocabulary", "category", "history")
-_EAGER_PAPER = ("--method", "paper", "--min-count", 3, "--period", "30d")
+_BANDS = (0, 0.2, 0.5, 0.8, 0.95, 1)
+_SAMPLE = 200
 _FIRST_UNSEEN_DIALOGUE = 2500
 
 
@@ -55,6 +61,7 @@ class Stream(NamedTuple):
 
 
 AI_NEWS, LIVEDOOR = Stream("ai-news", "2024-01-01", True), Stream("livedoor", "2012-03-01", False)
+HATEBU = Stream("hatebu", "2023-10-01", True)
 
 
 class Score(NamedTuple):
@@ -76,22 +83,41 @@ class Benchmark:
     def accuracy(self) -> None:
         nothing = self._scratch / "nothing.txt"
         nothing.write_text("")
-        for stream in AI_NEWS, LIVEDOOR:
+        for stream, default in self._default.items():
             known = self._known if stream.has_known_list else nothing
-            runs = {
-                "Default": self._default[stream],
-                "`--threshold 0.6`": self._discover(stream, "--threshold", 0.6),
-                "`--method paper`": self._discover(stream, "--method", "paper"),
-                "Regular expressions": output_of(
-                    sys.executable, self._tool("regex_baseline"), self._path(stream), known
-                ),
-            }
-            if stream is AI_NEWS:
-                runs["The paper, 3 posts in 30 days"] = self._discover(stream, *_EAGER_PAPER)
+            runs = {"Default": default}
+            if stream.has_known_list:
+                runs["`--novelty emerging`"] = self._discover(stream, "--novelty", "emerging")
+            runs["The written weights alone"] = self._discover(stream, "--model", self._unlearnt)
+            runs["Regular expressions"] = output_of(
+                sys.executable, self._tool("regex_baseline"), self._path(stream), known
+            )
             if self._ginza and stream is AI_NEWS:
                 python, tagged = self._ginza
                 runs["GiNZA, third post"] = output_of(python, self._tool("ginza_peer"), "discover", tagged, known)
             self._table(stream.name, ((label, self.score_of(stream, out)) for label, out in runs.items()))
+
+    @cached_property
+    def _unlearnt(self) -> Path:
+        draft = Draft()
+        draft.add(dict(zip(PARTS, recipe.read_prior(self._recipe.prior).values(), strict=True)))
+        draft.write(folder := self._scratch / "unlearnt")
+        return folder
+
+    def novelty(self) -> None:
+        """How often a name with such a score is labelled new rather than old."""
+        pairs = [
+            (report["novelty_score"], label == "new")
+            for stream in (AI_NEWS, HATEBU)
+            for labels in [self._labels(stream)]
+            for report in map(json.loads, self._default[stream].splitlines())
+            if (label := labels.get(fold(report["name"]), [""])[0]) in ("new", "old")
+            and report["detected_at"] >= stream.warm_up_end
+        ]
+        scores, is_new = np.array(pairs).T
+        bands = [(low, high, (low <= scores) & (scores < high + (high == 1))) for low, high in pairwise(_BANDS)]
+        rows = [[f"{a} to {b}", int(rows.sum()), scores[rows].mean(), is_new[rows].mean()] for a, b, rows in bands]
+        print_table(["Novelty score", "Names", "Mean score", "Labelled new"], rows)
 
     def scripts(self) -> None:
         rows = []
@@ -105,17 +131,6 @@ class Benchmark:
             groups.append(np.array(names)[self._model.lexicon.dictionary.table.get(name_keys(names)) == 0].tolist())
             rows.append([stream.name, *(f"{len(set(group) - missed)} of {len(group)}" for group in groups)])
         print_table(["Found", *_SCRIPTS, "In no bundled list"], rows)
-
-    def ablation(self) -> None:
-        cases, is_name = recipe.labelled(self._recipe, self._model)
-        features, rows = features_of(cases, self._model.categories), []
-        for group in "nothing", *_FEATURE_GROUPS:
-            kept = {name: column for name, column in features.items() if not name.startswith(f"{group}/")}
-            draft = Draft()
-            draft.add({judge.PART: adjust(recipe.prior(self._recipe), kept, cases.use["key"], is_name)})
-            draft.write(self._scratch / group)
-            rows.append((group, self.score_of(AI_NEWS, self._discover(AI_NEWS, "--model", self._scratch / group))))
-        self._table("ai-news, without", rows)
 
     def feedback(self) -> None:
         posts = self._posts(AI_NEWS)
@@ -144,17 +159,49 @@ class Benchmark:
         names = [report.name for report in hatsumimi.discover(lines)]
         print(f"{len(names)} reports in {len(lines):,} utterances: {' '.join(names)}\n")
 
-    def rare(self) -> None:
-        """Reports that the scorer leaves unjudged, against the model-labelled sample beside this file."""
-        labels = dict(
-            line.split("\t") for line in (ROOT / "benchmarks/rare_labels.tsv").read_text("utf-8").splitlines()
-        )
-        mistakes = self.score_of(AI_NEWS, self._default[AI_NEWS]).mistakes
-        scores = {report["name"]: report["score"] for report in map(json.loads, self._default[AI_NEWS].splitlines())}
-        unjudged = [name for name in labels if mistakes.get(fold(name)) == "unjudged" and name in scores]
-        for least in 0, 0.95:
-            are_names = [labels[name] == "name" for name in unjudged if scores[name] >= least]
-            print(f"Scored {least} or more: {sum(are_names)} of {len(are_names)} labelled reports are whole names\n")
+    def second_look(self) -> None:
+        """What the streams' labels leave open, against the model-labelled strings beside this file."""
+        lines = (ROOT / "benchmarks/report_labels.tsv").read_text("utf-8").splitlines()
+        labels, rows = {fold(name): label for name, label in (line.split("\t") for line in lines)}, []
+
+        def add(title: str, keys: Sequence[str], *right: str) -> None:
+            rows.append([title, len(keys), sum(labels.get(key) in right for key in keys), len({*keys} - labels.keys())])
+
+        unjudged = []
+        for stream, reports in self._default.items():
+            mistakes = self.score_of(stream, reports).mistakes
+            add(f"{stream.name}, false alarms", [key for key, word in mistakes.items() if word == "wrong"], "name")
+            unjudged += [key for key, word in mistakes.items() if word == "unjudged"]
+        add("Unjudged, a random sample", sample_of(unjudged), "name", "term")
+        reports = map(json.loads, self._discover(HATEBU, names_only=False).splitlines())
+        add("hatebu, terms", [fold(report["name"]) for report in reports if report["is_term"]], "term")
+        print_table(["Second look", "Reports", "Right", "Without a label"], rows)
+
+    def paper_on_a_stream(self) -> None:
+        """The 2015 method, trained as the paper does on `hatebu` until 2024 and run on the rest. It is not shipped."""
+        later = HATEBU._replace(warm_up_end="2025-01-01")
+        posts = [post for post in self._posts(HATEBU) if str(post.time) >= HATEBU.warm_up_end]
+        early = [post for post in posts if str(post.time) < later.warm_up_end]
+        added = [key for key, (label, *_) in self._labels(HATEBU).items() if label == "new"]
+        titles = Titles(read_names(self._known), "\n".join(added))
+        print(measure_detection(early.copy, titles, FREQUENT, seed=0)[0], "\n")
+        names = labelled_names(early.copy, titles, FREQUENT, seed=0)
+        draft = Draft()
+        draft.add({PAPER_PART: train_svm(gather_uses(early.copy, names, NearestTitle([titles.known]), FREQUENT), 0)})
+        draft.write(folder := self._scratch / "paper")
+
+        def run(**options: Any) -> Score:
+            reports = hatsumimi.discover(posts[len(early) :], known=titles.known, builtin=False, **options)
+            return self.score_of(later, json_lines(list(reports)))
+
+        rows = [("The default detector", run(names_only=True))]
+        for label, frequent in ("10 posts in 7 days", FREQUENT), ("3 in 30", Frequent(9, 3, timedelta(30))):
+            options = {"method": "paper", "frequent": frequent, "guess_readings": False}
+            rows.append((f"{label}, every candidate", run(threshold=0, **options)))
+            rows.append((f"{label}, the bundled SVM", run(**options)))
+            rows.append((f"{label}, trained on the stream", run(model=folder, **options)))
+            rows.append((f"{label}, trained, threshold 0.7", run(model=folder, threshold=0.7, **options)))
+        self._table("hatebu from 2025", rows)
 
     def paper(self) -> None:
         posts, titles = recipe.hidden_titles(self._recipe, self._model, seed=0)
@@ -180,9 +227,10 @@ class Benchmark:
 
     @cached_property
     def _default(self) -> dict[Stream, bytes]:
-        return {stream: self._discover(stream) for stream in (AI_NEWS, LIVEDOOR)}
+        return {stream: self._discover(stream) for stream in (AI_NEWS, HATEBU, LIVEDOOR)}
 
-    def _discover(self, stream: Stream, *options: object) -> bytes:
+    def _discover(self, stream: Stream, *options: object, names_only: bool = True) -> bytes:
+        options += ("--names-only",) * names_only
         known = ("--known", self._known) if stream.has_known_list else ()
         return output_of(
             *HATSUMIMI, "discover", self._path(stream), "--no-builtin", *known, "--format", "jsonl", *options
@@ -206,6 +254,11 @@ class Benchmark:
         return self._shared / f"tools/{name}.py"
 
 
+def sample_of(keys: Iterable[str]) -> list[str]:
+    """By hash, so that it changes little when the reports do."""
+    return sorted(set(keys), key=lambda key: zlib.crc32(key.encode()))[:_SAMPLE]
+
+
 def _answer(db: Path, reports: Sequence[Any], labels: dict[str, list[str]], mistakes: dict[str, str]) -> int:
     """Accept and correct what the labels call a name, reject what the scorer calls wrong, and leave the rest."""
     with hatsumimi.KnowledgeBase.open(db) as kb:
@@ -219,7 +272,17 @@ def _answer(db: Path, reports: Sequence[Any], labels: dict[str, list[str]], mist
 
 
 def main() -> None:
-    sections = ("accuracy", "scripts", "rare", "chat", "feedback", "ablation", "paper", "memory")
+    sections = (
+        "accuracy",
+        "novelty",
+        "scripts",
+        "second_look",
+        "chat",
+        "feedback",
+        "paper",
+        "paper_on_a_stream",
+        "memory",
+    )
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
     parser.add_argument("sections", nargs="*", metavar="SECTION", default=sections, help=", ".join(sections))

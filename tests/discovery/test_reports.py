@@ -24,6 +24,11 @@ def test_one_announcement_is_enough():
     assert (report.hypernym, report.reasons) == ("アプリ", ["announced"])
 
 
+def test_readings_are_guessed_unless_that_is_turned_off():
+    assert found(ANNOUNCEMENT)["ゼニログ"].reading == "ゼニログ"
+    assert found(ANNOUNCEMENT, guess_readings=False)["ゼニログ"].reading is None
+
+
 def test_a_name_with_no_cue_waits_for_three_witnesses():
     assert not found(*PLAYER[:2])
     report = found(*PLAYER)["霧ヶ瀬透真"]

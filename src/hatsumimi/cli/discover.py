@@ -101,6 +101,7 @@ def discover(
         warm_up=warm_up,
         method=method,
         frequent=Frequent(ngram, min_count, parse_duration(period)),
+        guess_readings=db is not None or format is not Format.TABLE,
     ) as discoverer:
         opened = open_sources(sources, how, discoverer.positions())
         with Reading(opened) as reading:

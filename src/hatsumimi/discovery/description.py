@@ -47,10 +47,10 @@ def place_at(text: str, start: int, end: int) -> Place:
     return Place(_normal(text[max(start - _REACH, 0) : start]), _normal(text[end : end + _REACH]))
 
 
-def describe(name: str, places: Sequence[Place], category: str | None = None) -> Description:
+def describe(name: str, places: Sequence[Place], category: str | None = None, *, guess: bool = True) -> Description:
     name = _normal(name)
     seen = next(filter(None, (reading_at(name, place) for place in places)), None)
-    reading = seen or reading_of(name, category)
+    reading = seen or (reading_of(name, category) if guess else None)
     return Description(
         reading=reading,
         reading_source="seen" if seen else "guessed" if reading else None,

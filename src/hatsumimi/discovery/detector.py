@@ -89,7 +89,7 @@ class Detector:
         self._threshold = judge.threshold if settings.threshold is None else settings.threshold
         self._progress = _resumed(_Progress(_STATE_VERSION, settings.method, [*model.categories.keys]), saved)
         self._tally = Tally(judge.limits, saved)
-        self._reporter = Reporter(model, log or PostLog())
+        self._reporter = Reporter(model, log or PostLog(), guess_readings=settings.guess_readings)
         self._counted, self._silent = KeySet(), KeySet()
         self._warm_up = WarmUp(settings.warm_up, saved)
         self._watched = self._new_filter()

@@ -44,8 +44,8 @@ class Report(NamedTuple):
 
 
 class Reporter:
-    def __init__(self, model: Model, log: Witnesses) -> None:
-        self._model, self._log = model, log
+    def __init__(self, model: Model, log: Witnesses, *, guess_readings: bool) -> None:
+        self._model, self._log, self._guess_readings = model, log, guess_readings
         self._named = [key for key in model.categories.keys if key != OTHER]
 
     def report(
@@ -113,7 +113,7 @@ class Reporter:
             variants=[spelling for spelling in dict.fromkeys(spellings) if spelling != name],
             is_term=is_term,
             hypernym=hypernym,
-            **describe(name, places, key)._asdict(),
+            **describe(name, places, key, guess=self._guess_readings)._asdict(),
         )
 
 

@@ -35,6 +35,7 @@ class Settings(NamedTuple):
     """Names count as known if seen in so long from the first post, before this time, or in so many posts."""
     method: Method = Method.DEFAULT
     frequent: Frequent = FREQUENT
+    guess_readings: bool = True
 
 
 def parse_duration(text: str) -> timedelta:

@@ -14,6 +14,7 @@ _LINKS = [ord(letter) for letter in ".-_"]
 _TRAILERS = (
     "氏 容疑者 被告 全線 全域 全土 周辺 付近 近郊 一帯 沖 内 管内 構内 上空 側 製 出身 在住 ら 等 など 向け 搭載 対応"
 )
+_NATIONALITIES = "米 米国 英 英国 仏 独 中国 韓国 台湾 豪"
 _PLACE_POS = 46, 47
 # MeCab takes dotted katakana for one unknown word, so its parts have no part of speech of their own.
 _COUNTRIES = (
@@ -39,7 +40,7 @@ def whole_words(tokens: Morphemes, traits: Array, spans: Array) -> Array:
 
 
 def trimmed(tokens: Morphemes, traits: Array, sides: cues.Sides, spans: Array) -> Array:
-    """Spans less what headlines attach to a name: the place in ロシア・プーチン, and the last word of 九州道全線."""
+    """Spans less what headlines attach to a name: the place in ロシア・プーチン or 米Zenilog, the end of 渋谷駅周辺."""
     first, stop = spans.T
     is_bare = sides.of_spans(first, stop) & cues.QUOTED == 0
     stop = stop - (is_bare & (stop - first > 1) & np.isin(tokens.key[stop - 1], _keys(_TRAILERS)))
@@ -47,7 +48,9 @@ def trimmed(tokens: Morphemes, traits: Array, sides: cues.Sides, spans: Array) -
     is_place = np.isin(kind, _PLACE_POS) & (traits[first] & t.KANJI > 0)
     is_located = is_bare & has_dot & (stop - first == 3)
     is_located &= is_place & (traits[stop - 1] & t.PROPER > 0) | np.isin(tokens.key[first], _keys(_COUNTRIES))
-    return np.column_stack([first + 2 * is_located, stop])
+    is_foreign = is_bare & (stop - first > 1) & np.isin(tokens.key[first], _keys(_NATIONALITIES))
+    is_foreign &= traits.take(first + 1, mode="clip") & t.UPPER > 0
+    return np.column_stack([first + 2 * is_located + is_foreign, stop])
 
 
 @cache

@@ -64,6 +64,7 @@ class Discoverer:
         warm_up: str | timedelta | datetime | int | None = None,
         method: Method | str = Method.DEFAULT,
         frequent: Frequent = FREQUENT,
+        guess_readings: bool = True,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise HatsumimiError(f"the threshold {threshold} is not a probability; give one from 0 to 1")
@@ -78,7 +79,7 @@ class Discoverer:
             raise HatsumimiError("--keep says how long a knowledge base keeps posts; give --db too")
         kept = None if keep is None else parse_keep(keep)
         length = parse_warm_up(warm_up) if isinstance(warm_up, str) else warm_up
-        self._settings = settings = Settings(threshold, length, Method(method), frequent)
+        self._settings = settings = Settings(threshold, length, Method(method), frequent, guess_readings)
         lists = [known if isinstance(known, str) else "\n".join(known), *(read_names(Path(f)) for f in known_files)]
         folder, known_names = BUNDLED if model is None else Path(model), Known.build(lists, builtin=builtin)
         self._model = Model(folder)

@@ -34,6 +34,8 @@ _STIFFNESS = 30.0
 """How firmly a written starting weight holds against the labels."""
 _SCARCITY_OF_TERMS = 0.6
 """In log-odds: the build streams have no labelled coinages, so those are rarer in training than in a stream."""
+_SURFEIT_OF_NEWS = 0.35
+"""In log-odds: how much likelier a name is to be new in training. The measured streams' calibration set it."""
 
 
 def detector_parts(data: DetectorData, model: Model, seed: int) -> dict[str, Any]:
@@ -51,7 +53,7 @@ def default_parts(cases: LabelledCases, prior: Files) -> dict[str, Weights]:
     return {
         NAME_PART: name,
         TERM_PART: term,
-        NOVELTY_PART: fitted(starts["novelty"], dated, dated.labels != ESTABLISHED),
+        NOVELTY_PART: fitted(starts["novelty"], dated, dated.labels != ESTABLISHED, _SURFEIT_OF_NEWS),
     }
 
 
