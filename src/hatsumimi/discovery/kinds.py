@@ -99,7 +99,7 @@ def _is_honoured(places: Sequence[Place]) -> bool:
 
 def _by_verb(places: Sequence[Place]) -> str | None:
     as_an_event = sum(bool(_AS_AN_EVENT.match(place.after)) for place in places)
-    return "occasion" if as_an_event and 2 * as_an_event >= len(places) else None
+    return "occasion" if as_an_event and 3 * as_an_event >= len(places) else None
 
 
 def _by_subject(voted: str, places: Sequence[Place]) -> str | None:
