@@ -173,6 +173,13 @@ def test_names_of_the_warm_up_count_as_known(sample, warm_up):
     }
 
 
+@pytest.mark.parametrize(("days", "is_burst"), [(1, True), (20, False)])
+def test_a_burst_is_three_witnesses_within_a_week(days, is_burst):
+    quiet = [{"text": f"{number}番の席が空いた。", "time": "2026-01-01"} for number in range(500)]
+    posts = [{"text": text, "time": datetime(2026, 2, 1) + timedelta(days * n)} for n, text in enumerate(PLAYER)]
+    assert ("burst" in found(*quiet, *posts)["霧ヶ瀬透真"].reasons) == is_burst
+
+
 def test_a_late_post_counts_where_it_arrives():
     times = ["2026-04-03T09:00:00+09:00", "2026-04-04T09:00:00+09:00", "2026-04-01T09:00:00+09:00"]
     report = found(*({"text": text, "time": time} for text, time in zip(PLAYER, times, strict=True)))["霧ヶ瀬透真"]

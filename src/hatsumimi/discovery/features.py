@@ -110,6 +110,7 @@ def _arrival(cases: Cases) -> Features:
     return {
         "from_the_start": history["first"] <= _POSTS_OF_A_MOMENT,
         "lingered": has_lingered(history, _POSTS_OF_A_MOMENT),
+        "announced": (cases.posts_with(cues.NEW) > 0) & (cases.posts_with(cues.LAUNCHED) > 0),
         "gap": np.log1p(gap / _POSTS_OF_A_MOMENT) / 4,
         **{f"ever_{name}": cases.posts_with(1 << cues.NAMES.index(name)) > 0 for name in _TELLING_ONCE},
     }

@@ -24,6 +24,7 @@ _MORE_FOR_A_NEW_SENSE, _AGREEMENT = 2, 0.75
 _POSTS_OF_A_MOMENT, _POSTS_OF_A_LONG_WHILE = 100, 500
 _DOUBT_OF_A_NAME = 0.8
 """In log-odds. The score of a name has learnt from no terms, and takes many a quoted one for a name."""
+_HOURS_OF_A_BURST = 7 * 24
 _NEVER_IN_A_TERM = t.PAUSE | t.BRACKET | t.SEPARATOR | t.LEGAL | t.HONOUR
 
 
@@ -81,10 +82,12 @@ class DefaultJudge:
         introduced = ~announced & (
             quoted & (apposed | new | launched | named) | new & launched | cases.posts_with(cues.ALIAS).astype(bool)
         )
+        hours = np.sort(history["witness_hours"], axis=1)
+        is_sudden = (history["witnesses"] >= _IF_PLAIN) & (hours[:, -1] - hours[:, -_IF_PLAIN] <= _HOURS_OF_A_BURST)
         return {
             "announced": announced,
             "introduced": introduced,
-            "burst": burst(history) >= CLEAR_BURST,
+            "burst": is_sudden & (burst(history) >= CLEAR_BURST),
             "recurring": history["witnesses"] > 1,
             "old": _has_aged(cases),
         }
