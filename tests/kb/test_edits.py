@@ -113,6 +113,47 @@ def test_undo_retraces_any_edits(found, checkpoint_of, steps):
         assert kb.undo() is None
 
 
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(steps=st.lists(st.tuples(EDITS, SPELLINGS, SPELLINGS), min_size=2, max_size=4))
+def test_an_edit_undone_out_of_turn_is_as_if_never_made(found, checkpoint_of, steps):
+    def state(kb):
+        return sorted((e.name, e.status, e.categories, e.variants, e.count) for e in kb.entries()), kb.keys()
+
+    def edited(kb, steps):
+        for edit, one, other in steps:
+            with suppress(HatsumimiError):
+                edit(kb, one, other)
+                yield edit, one, other
+
+    with (
+        TemporaryDirectory() as folder,
+        KnowledgeBase.open(f"{folder}/a.db", create=True) as kb,
+        KnowledgeBase.open(f"{folder}/b.db", create=True) as twin,
+    ):
+        for each in kb, twin:
+            each.commit(checkpoint_of(found("A1"), found("B2", day=2, count=3), found("C3", count=5)))
+        made = [*edited(kb, steps)]
+        expected = state(kb)
+        with suppress(HatsumimiError):
+            kb.undo(1)
+            assert [*edited(twin, made[1:])] == made[1:]
+            expected = state(twin)
+        assert state(kb) == expected
+
+
+def test_undo_takes_the_edit_that_it_names_unless_a_later_one_builds_on_it(filled):
+    filled.set_status(["月舟珈琲"], "rejected")
+    rejection = filled.latest_edit()
+    filled.merge(["Zenilog"], into="ゼニログ")
+    merger = filled.latest_edit()
+    filled.set_status(["ゼニログ"], "accepted")
+    assert names(filled.undo(rejection)[1]) == ["月舟珈琲"]
+    for edit, why in (rejection, "undone already"), (merger, "a later edit"):
+        with pytest.raises(HatsumimiError, match=why):
+            filled.undo(edit)
+    assert [filled.entry(name).status for name in ("月舟珈琲", "Zenilog")] == ["found", "accepted"]
+
+
 def test_a_forgotten_name_leaves_the_file_and_may_be_found_again(filled, found):
     filled.merge(["Zenilog"], into="ゼニログ")
     filled.forget(["ゼニログ"])

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 
 from hatsumimi.errors import HatsumimiError
@@ -17,6 +17,10 @@ from hatsumimi.text.fold import fold
 
 class EntryEditor(EntryReader):
     """The part of `KnowledgeBase` that people change."""
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Within this block nobody else writes, so what was read still holds for an edit. Not for `forget`."""
+        return self._database.writing()
 
     def add(self, additions: Iterable[Addition]) -> list[int]:
         """Add names as accepted, all or none, and give their ids. A second category is a second sense."""
@@ -69,11 +73,13 @@ class EntryEditor(EntryReader):
                     edit.set(entry, status=status)
             return self.entry(entry)
 
-    def merge(self, entries: Iterable[int | str], *, into: int | str) -> Entry:
-        """Make entries variants of another, which then counts each post that uses any of them."""
+    def merge(self, entries: Iterable[int | str], *, into: int | str, status: Status | None = None) -> Entry:
+        """Make entries variants of another, which then counts each post that uses any of them, and gets `status`."""
         with self._database.writing() as sql:
             head = resolve(sql, into)
             with self._edit("merge") as edit:
+                if status:
+                    edit.set(head, status=status)
                 for given, entry in [(given, resolve(sql, given)) for given in entries]:
                     name = given if isinstance(given, str) and entry == head else self.entry(entry).name
                     if entry != head and resolve(sql, entry) != head:
@@ -93,10 +99,15 @@ class EntryEditor(EntryReader):
                     edit.note_alias(head, name, "accepted" if accepted else "rejected")
             return self.entry(head)
 
-    def undo(self) -> tuple[str, list[Entry]] | None:
-        """Take back the latest edit, if any; give what it was and the entries as they now are."""
+    def latest_edit(self) -> int | None:
+        """Its id, for `undo`."""
+        with self._database.reading() as sql:
+            return journal.latest(sql)
+
+    def undo(self, edit: int | None = None) -> tuple[str, list[Entry]] | None:
+        """Take back an edit, by default the latest if any; give what it was and the entries as they now are."""
         with self._database.writing() as sql:
-            if (undone := journal.undo(sql)) is None:
+            if (undone := journal.undo(sql, edit)) is None:
                 return None
             action, ids = undone
             count_unsearched_spellings(sql)

@@ -81,6 +81,12 @@ class EntryReader:
         with self._database.reading() as sql:
             return Changes(*(meta(sql, counter) for counter in Changes.__struct_fields__))
 
+    def revision(self) -> str:
+        """Differs whenever entries, aliases or posts do."""
+        counters = (*Changes.__struct_fields__, "posts", "text_bytes", "linked_post", "linked_entry")
+        with self._database.reading() as sql:
+            return ".".join(str(meta(sql, counter)) for counter in counters)
+
     def names(self) -> dict[str, list[str]]:
         """Each spelling that is not rejected, with its categories."""
         query = f"SELECT spelling, head.categories FROM {SPELLINGS_WITH_HEADS} WHERE head.status != 'rejected'"

@@ -88,9 +88,16 @@ class Step:
         self._before.spellings.setdefault(key, rows.fetchall())
 
 
-def undo(sql: sqlite3.Connection) -> tuple[str, list[int]] | None:
-    """Take back the latest edit; give its action and the entries that it had changed."""
-    row = sql.execute("DELETE FROM journal WHERE id = (SELECT max(id) FROM journal) RETURNING action, before")
+def latest(sql: sqlite3.Connection) -> int | None:
+    step: int | None = sql.execute("SELECT max(id) FROM journal").fetchone()[0]
+    return step
+
+
+def undo(sql: sqlite3.Connection, step: int | None = None) -> tuple[str, list[int]] | None:
+    """Take back an edit, by default the latest; give its action and the entries that it had changed."""
+    if step is not None:
+        _check_stands_alone(sql, step)
+    row = sql.execute("DELETE FROM journal WHERE id = ? RETURNING action, before", (step or latest(sql),))
     for action, encoded in row.fetchall():
         before = decode(encoded, type=_Before)
         query = "SELECT DISTINCT merged_into FROM entries WHERE id IN (SELECT value FROM json_each(?))"
@@ -124,6 +131,27 @@ def undo(sql: sqlite3.Connection) -> tuple[str, list[int]] | None:
         bump(sql, "names", "decisions")
         return action, [entry for entry in before.columns if entry not in before.created]
     return None
+
+
+def _check_stands_alone(sql: sqlite3.Connection, step: int) -> None:
+    """An edit can be taken back out of turn only if no later one has built on it."""
+    rows = sql.execute("SELECT id, before FROM journal WHERE id >= ? ORDER BY id", (step,)).fetchall()
+    if not rows or rows[0][0] != step:
+        raise HatsumimiError(f"edit {step} was undone already, or is no longer in the history")
+    own, *later = (_touched(sql, decode(before, type=_Before)) for _, before in rows)
+    if any(own & other for other in later):
+        raise HatsumimiError(f"a later edit changed the same entry as edit {step}; undo that one first")
+
+
+def _touched(sql: sqlite3.Connection, before: _Before) -> set[int | str]:
+    """The keys that an edit bore on, and its entries with those that they now belong to."""
+    keys = [*map(fold, before.spellings), *before.aliases]
+    entries = [*before.columns, *before.created, *before.unlinked]
+    entries += [entry for rows in before.spellings.values() for _, entry, _ in rows]
+    for table in ("spellings", "aliases"):
+        entries += [entry for (entry,) in sql.execute(f"SELECT entry FROM {table} WHERE key {GIVEN}", (to_json(keys),))]
+    heads = sql.execute(f"SELECT merged_into FROM entries WHERE id {GIVEN} AND merged_into", (to_json(entries),))
+    return {*keys, *entries, *(head for (head,) in heads)}
 
 
 def _update(sql: sqlite3.Connection, entry: int, columns: dict[str, Any]) -> None:
