@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from importlib.util import find_spec
+from threading import Thread
 from typing import Annotated
 
 from typer import Option
@@ -51,7 +52,8 @@ def serve(
         server = server_for(create_app(service, access))
         note(f"serving {db} at {url_of(listener)} (Ctrl-C stops)")
         if open_page:
-            webbrowser.open(url_of(listener))
+            # Some browser commands return only when their window closes.
+            Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.run([listener])
         service.stop_discovering()

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.web.wire import Refusal
 
-_TOKEN = re.compile(r"[\w.~+/=-]{16,}", re.ASCII)
+_TOKEN = re.compile(r"[!-~]{16,}")
 _AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?")
 _SET_A_TOKEN = "set HATSUMIMI_TOKEN or --token to 16 or more random letters and digits"
 _SAFETY_HEADERS = [
@@ -41,7 +41,9 @@ class Access:
         if token is None and self._names:
             raise HatsumimiError(f"--allow-host lets other machines in, so it needs a token; {_SET_A_TOKEN}")
         if token is not None and not _TOKEN.fullmatch(token):
-            raise HatsumimiError(f"the token is too short, or cannot stand in a header; {_SET_A_TOKEN}")
+            raise HatsumimiError(
+                f"the token is too short, or holds a space or a character outside ASCII; {_SET_A_TOKEN}"
+            )
 
     def check(self, scope: Scope) -> None:
         headers = Headers(scope=scope)
@@ -53,7 +55,7 @@ class Access:
         own_origins = f"http://{authority}", f"https://{authority}"
         if headers.get("origin", own_origins[0]).lower() not in own_origins:
             raise Refusal(403, "pages of other sites may not call this server", "Origin")
-        if scope["path"] == "/" or scope["path"].startswith("/static/"):
+        if scope["path"] in ("/", "/docs") or scope["path"].startswith("/static/"):
             return  # The page holds no data, and is where a person enters the token.
         # An image or a link on another site sends no Origin.
         if headers.get("sec-fetch-site") in ("cross-site", "same-site"):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from msgspec import Struct
 from starlette.requests import ClientDisconnect
@@ -43,7 +43,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
         title="hatsumimi",
         summary="Find new names in Japanese text, type them in context, and keep a dictionary.",
         version=version("hatsumimi"),
-        # These two pages would load scripts from the network.
+        # These two would load scripts from the network, so the review page shows the schema instead.
         docs_url=None,
         redoc_url=None,
         telemetry={"auto_configure": False},
@@ -60,6 +60,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_route("/", lambda _: FileResponse(_STATIC / "index.html"), include_in_schema=False)
+    app.add_route("/docs", lambda _: RedirectResponse("./#/api"), include_in_schema=False)
     app.add_middleware(Guard, access=access)
 
     schema = app.openapi()

@@ -42,6 +42,9 @@ class Summary(Struct):
     categories: list[Category]
     suggestions: int
     """Aliases that wait for review."""
+    path: str
+    revision: str
+    """Differs whenever entries, aliases or posts do."""
 
 
 class Trends(Struct):
@@ -58,8 +61,9 @@ def summary(service: Served) -> Response:
     """The file's name, its latest day, its entries by status, and its categories."""
     with service.reading() as kb:
         counts = {status: kb.count(Filter(statuses=(status,))) for status in get_args(Status)}
+        suggestions, path = kb.alias_count(["suggested"]), str(kb.path.absolute())
         return answer(
-            Summary(kb.path.name, kb.latest_day(), counts, list(kb.categories), kb.alias_count(["suggested"]))
+            Summary(kb.path.name, kb.latest_day(), counts, list(kb.categories), suggestions, path, kb.revision())
         )
 
 

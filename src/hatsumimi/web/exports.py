@@ -17,7 +17,7 @@ from hatsumimi.web.wire import answer, blaming
 
 router = APIRouter(tags=["export"])
 
-_LINES_SHOWN, _LEFT_OUT_SHOWN = 8, 1000
+_LINES_SHOWN = 8
 
 
 class Offer(Struct):
@@ -29,7 +29,7 @@ class Offer(Struct):
 
 
 class Preview(Struct):
-    """`head` holds the first few lines, and `left_out` a thousand names at most."""
+    """`head` holds the first few lines, and `left_out` those from `left_out_offset` on, up to `left_out_limit`."""
 
     entries: int
     lines: int
@@ -73,12 +73,16 @@ def export(dictionary: Built) -> Response:
 
 
 @router.get("/export/{target}/preview", **documented(Preview))
-def preview_export(dictionary: Built, left_out_offset: Annotated[int, Query(ge=0)] = 0) -> Response:
+def preview_export(
+    dictionary: Built,
+    left_out_offset: Annotated[int, Query(ge=0)] = 0,
+    left_out_limit: Annotated[int, Query(ge=1)] = 1000,
+) -> Response:
     """The size and first lines of that file, and the names left out of it, with the reasons."""
     content, left_out = dictionary.content, dictionary.left_out
     head = [line.decode("utf-8-sig").rstrip("\r\n") for line in islice(BytesIO(content), _LINES_SHOWN)]
     return answer(
         Preview(
-            dictionary.entries, content.count(b"\n"), head, len(left_out), left_out[left_out_offset:][:_LEFT_OUT_SHOWN]
+            dictionary.entries, content.count(b"\n"), head, len(left_out), left_out[left_out_offset:][:left_out_limit]
         )
     )

@@ -14,7 +14,7 @@ _REFUSALS = {
     401: "The token is missing or wrong",
     403: "A foreign Host or Origin",
     404: "No such entry",
-    409: "Another program holds the knowledge base",
+    409: "Another program holds the knowledge base, or the entry is not as it was seen",
     422: "A field is invalid",
     503: "The knowledge base cannot be read or written",
 }

@@ -38,8 +38,14 @@ class Service:
 
     @contextmanager
     def editing(self) -> Iterator[KnowledgeBase]:
-        with KnowledgeBase.open(self.db) as kb:
+        """One transaction, so that what a route checks still holds for its edit."""
+        with KnowledgeBase.open(self.db) as kb, kb.transaction():
             yield kb
+        self.model.expire()
+
+    def forget(self, entry: int) -> None:
+        with KnowledgeBase.open(self.db) as kb:
+            kb.forget([entry])
         self.model.expire()
 
     def discover(self, posts: Sequence[Post]) -> list[NewName]:

@@ -11,6 +11,7 @@ from hatsumimi.records import Classified, NewName, Novelty, Post, Tagged
 from hatsumimi.sources import check_time, is_public, parse_time
 from hatsumimi.sources.columns import locate
 from hatsumimi.tagging.model import Model, check_span
+from hatsumimi.text.fold import fold
 from hatsumimi.web.schema import documented
 from hatsumimi.web.service import Served
 from hatsumimi.web.wire import Refusal, answer, blaming, body_of
@@ -54,6 +55,13 @@ class Spans(Struct):
     explain: bool = False
 
 
+class RejectedUse(Struct, order=True):
+    start: int
+    end: int
+    name: str
+    entry: int
+
+
 class Submitted(Text):
     """A time may have any form that `discover` reads; without a zone it is Japan's. Only public posts are read."""
 
@@ -81,6 +89,16 @@ def tag(body: Annotated[Text, body_of(Text)], service: Served) -> Response:
 def tag_batch(body: Annotated[Texts, body_of(Texts)], service: Served) -> Response:
     """Find and type every name in each text."""
     return answer(_tagged(service.model(), [Text(text) if isinstance(text, str) else text for text in body.texts]))
+
+
+@router.post("/tag/rejected", **documented(list[RejectedUse], takes=Text))
+def tag_rejected(body: Annotated[Text, body_of(Text)], service: Served) -> Response:
+    """Where a text uses rejected names, which `tag` leaves out."""
+    folded, model = fold(body.text), service.model()
+    with service.reading() as kb:
+        entries = {key: kb.entry(key).id for key in kb.rejected_keys() if key in folded}
+    uses = [(use, entry) for key, entry in entries.items() for use in model.uses([body.text], key)[0]]
+    return answer(sorted(RejectedUse(use.start, use.end, use.name, entry) for use, entry in uses))
 
 
 @router.post("/classify", **documented(Classified, takes=OneSpan))

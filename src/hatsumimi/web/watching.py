@@ -10,6 +10,7 @@ from hatsumimi.kb import Addition
 from hatsumimi.kb.spellings import checked_about
 from hatsumimi.kb.subjects import MAX_EXAMPLE_CHARS, MAX_EXAMPLES
 from hatsumimi.records import Tagged
+from hatsumimi.web.edits import Seen, check_seen, edited
 from hatsumimi.web.entries import Details, Limit, with_details
 from hatsumimi.web.schema import documented
 from hatsumimi.web.service import Served
@@ -26,6 +27,7 @@ class WatchRequest(Struct, forbid_unknown_fields=True):
     about: str = ""
     category: str | None = None
     aliases: Annotated[tuple[str, ...], Meta(max_length=200)] = ()
+    seen: Seen | None = None
 
 
 class Example(Struct, forbid_unknown_fields=True):
@@ -35,6 +37,7 @@ class Example(Struct, forbid_unknown_fields=True):
 
 class Examples(Struct, forbid_unknown_fields=True):
     examples: Annotated[list[Example], Meta(min_length=1, max_length=MAX_EXAMPLES)]
+    seen: Seen | None = None
 
 
 class Question(Struct):
@@ -52,22 +55,26 @@ def watch(body: Annotated[WatchRequest, body_of(WatchRequest)], service: Served)
     with service.editing() as kb:
         with blaming("about"):
             checked_about(body.about)
-        if kb.entries_named([body.name]):
-            return answer(with_details(kb, [kb.watch(body.name, body.about)])[0])
+        for present in kb.entries_named([body.name]):
+            check_seen(kb, present.id, body.seen)
+            return edited(kb, with_details(kb, [kb.watch(present.id, body.about)])[0])
         if body.category is None:
             raise Refusal(422, "the name has no entry yet; give its category", "category")
         with blaming("category"):
             kb.check_categories([body.category])
         with blaming("name"):
             (entry,) = kb.add([Addition(body.name, body.category, variants=body.aliases, about=body.about)])
-        return answer(with_details(kb, [kb.entry(entry)])[0])
+        return edited(kb, with_details(kb, [kb.entry(entry)])[0])
 
 
 @router.delete("/watched/{id}", **documented(Details))
-def unwatch(id: int, service: Served) -> Response:
+def unwatch(
+    id: int, service: Served, seen_name: Annotated[str | None, Query(description="Refused if it has another.")] = None
+) -> Response:
     """Count its spellings again. The entry stays, and so does what it was taught."""
     with service.editing() as kb:
-        return answer(with_details(kb, [kb.unwatch(id)])[0])
+        check_seen(kb, id, Seen(seen_name) if seen_name else None)
+        return edited(kb, with_details(kb, [kb.unwatch(id)])[0])
 
 
 @router.get("/entries/{id}/questions", **documented(list[Question]))
@@ -82,7 +89,8 @@ def questions(id: int, service: Served, limit: Limit = 10) -> Response:
 def teach(id: int, body: Annotated[Examples, body_of(Examples)], service: Served) -> Response:
     """Say of texts whether they are about the entry's thing, as `kb teach` does."""
     with service.editing() as kb, blaming("examples"):
-        return answer(with_details(kb, [kb.teach(id, [(it.text, it.about) for it in body.examples])])[0])
+        check_seen(kb, id, body.seen)
+        return edited(kb, with_details(kb, [kb.teach(id, [(it.text, it.about) for it in body.examples])])[0])
 
 
 @router.post("/entries/{id}/judge", **documented(list[Tagged], takes=Texts))

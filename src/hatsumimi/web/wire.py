@@ -23,11 +23,14 @@ class Problem(msgspec.Struct):
 
     detail: str
     field: str | None = None
+    entry: int | msgspec.UnsetType = msgspec.UNSET
+    """The entry that has changed, or that has the name."""
 
 
 class Refusal(Exception):
-    def __init__(self, status: int, message: object, field: str | None = None) -> None:
-        self._status, self._problem = status, Problem(f"{field}: {message}" if field else str(message), field)
+    def __init__(self, status: int, message: object, field: str | None = None, entry: int | None = None) -> None:
+        detail = f"{field}: {message}" if field else str(message)
+        self._status, self._problem = status, Problem(detail, field, entry or msgspec.UNSET)
 
     def response(self) -> Response:
         response = answer(self._problem, self._status)
