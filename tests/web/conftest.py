@@ -1,3 +1,4 @@
+import re
 import shutil
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -120,3 +121,72 @@ def unchanged_api(serving, template, tmp_path_factory):
         httpx2.Client(base_url=f"{url}api/", timeout=120, trust_env=False) as client,
     ):
         yield client
+
+
+class Tab:
+    """Playwright's page, with the steps that the tests share."""
+
+    def __init__(self, page, expect):
+        self._page, self._expect = page, expect
+
+    def __getattr__(self, name):
+        return getattr(self._page, name)
+
+    def expect_loaded(self):
+        """It shows what its address asks for."""
+        self._page.evaluate("new Promise((resolve) => setTimeout(resolve))")
+        self._expect(self.locator("main:not(.behind) > *")).to_be_attached()
+
+    def keys(self, keys):
+        """As fast as they can come, once there is something to act on."""
+        self.expect_loaded()
+        for key in keys.split():
+            self.keyboard.press(key)
+
+    def button(self, name):
+        return self.get_by_role("button", name=name)
+
+    def expect_chosen(self, name):
+        self._expect(self.locator(".panel h2")).to_have_text(name)
+
+    def expect_toast(self, text):
+        self._expect(self.locator("#toast")).to_contain_text(text)
+
+    def expect_complaint(self, text):
+        self._expect(self.locator("#complaints")).to_contain_text(text)
+
+    def expect_address(self, part):
+        self._expect(self._page).to_have_url(re.compile(re.escape(part)))
+
+
+@pytest.fixture(scope="session")
+def playwright_api():
+    module = pytest.importorskip("playwright.sync_api")
+    module.expect.set_options(timeout=20_000)
+    return module
+
+
+@pytest.fixture(scope="module")
+def browser(playwright_api):
+    path = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
+    with playwright_api.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, playwright_api):
+    """Opens a page. Afterwards no script may have failed, and no request have gone elsewhere."""
+    faults, contexts = [], []
+
+    def open_page(url, **options):
+        contexts.append(browser.new_context(**{"locale": "en"} | options))
+        page, own = contexts[-1].new_page(), url.partition("#")[0]
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: own in request.url or faults.append(request.url))
+        page.goto(url)
+        return Tab(page, playwright_api.expect)
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

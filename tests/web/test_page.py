@@ -1,5 +1,4 @@
 import re
-import shutil
 from datetime import datetime
 
 import numpy as np
@@ -9,48 +8,7 @@ from hatsumimi.kb import Addition, Filter
 from hatsumimi.pipeline import Discoverer
 from hatsumimi.records import Post
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or pytest.skip("needs chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. Afterwards no script may have failed, and no request have gone elsewhere."""
-    faults, contexts = [], []
-
-    def open_page(url, **options):
-        contexts.append(browser.new_context(**{"locale": "en"} | options))
-        page, own = contexts[-1].new_page(), url.partition("#")[0]
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: own in request.url or faults.append(request.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
-def expect_chosen(page, name):
-    expect(page.locator(".panel h2")).to_have_text(name)
-
-
-def expect_toast(page, text):
-    expect(page.locator("#toast")).to_contain_text(text)
+expect = pytest.importorskip("playwright.sync_api").expect
 
 
 def test_novelty_is_shown_and_filters_the_inbox(url, visit):
@@ -65,24 +23,24 @@ def test_novelty_is_shown_and_filters_the_inbox(url, visit):
 
 def test_the_whole_review_by_keyboard(url, visit, kb):
     page = visit(url)
-    expect_chosen(page, "ゼニログ")
-    press(page, "a x c")
+    page.expect_chosen("ゼニログ")
+    page.keys("a x c")
     page.keyboard.type("corp")
-    press(page, "Enter")
+    page.keys("Enter")
     expect(page.locator(".panel .chip")).to_have_text("corporation")
-    press(page, "r")
+    page.keys("r")
     page.keyboard.type("moon")
-    press(page, "Enter")
-    expect(page.get_by_role("alert")).to_contain_text("in kana")
+    page.keys("Enter")
+    expect(page.locator("dialog .problem")).to_contain_text("in kana")
     page.keyboard.type("つきふねこーひー")
-    press(page, "Enter")
+    page.keys("Enter")
     expect(page.locator(".panel .reading")).to_contain_text("ツキフネコーヒー")
-    press(page, "a e Shift+ArrowLeft ArrowRight ArrowRight ArrowRight Enter")
-    expect_chosen(page, "星見浜ドリームパーク")
-    press(page, "j m")
+    page.keys("a e Shift+ArrowLeft ArrowRight ArrowRight ArrowRight Enter")
+    page.expect_chosen("星見浜ドリームパーク")
+    page.keys("j m")
     page.keyboard.type("ゼニ")
-    press(page, "Enter")
-    expect_toast(page, "Merged into ゼニログ")
+    page.keys("Enter")
+    page.expect_toast("Merged Zenilog into ゼニログ")
     assert [(d.reported_name, d.status, d.name, d.category) for d in kb.decisions()] == [
         ("ゼニログ", "accepted", "ゼニログ", "product"),
         ("開催決定", "rejected", "開催決定", "occasion"),
@@ -92,10 +50,10 @@ def test_the_whole_review_by_keyboard(url, visit, kb):
     ]
     assert kb.entry("Zenilog").name == "ゼニログ"
 
-    press(page, "u")
-    expect_chosen(page, "Zenilog")
-    press(page, "u u u u u u u")
-    expect_toast(page, "Nothing to undo")
+    page.keys("u")
+    page.expect_chosen("Zenilog")
+    page.keys("u u u u u u u")
+    page.expect_toast("Nothing to undo")
     assert kb.decisions() == []
     expect(page.locator(".rows > [data-status=found]").first).to_contain_text("ゼニログ")
 
@@ -104,9 +62,9 @@ def test_a_long_run_of_decisions_skips_no_name(url, visit, kb):
     page = visit(url)
     names = [entry.name for entry in kb.entries()]
     for first in range(0, 110, 10):
-        expect_chosen(page, names[first])
+        page.expect_chosen(names[first])
         expect(page.locator(".row").nth(first + 10)).to_be_attached()
-        press(page, "a x " * 5)
+        page.keys("a x " * 5)
     expect(page.locator("nav [data-page=inbox] .count")).to_have_text("16")
     assert [entry.name for entry in kb.entries(Filter(statuses=("accepted",)))] == names[:110:2]
 
@@ -114,16 +72,16 @@ def test_a_long_run_of_decisions_skips_no_name(url, visit, kb):
 def test_posts_and_names_stay_text(url, visit):
     page = visit(url)
     expect(page.locator(".panel .evidence")).to_contain_text("onerror=")
-    press(page, "Enter")
+    page.keys("Enter")
     expect(page.locator(".name .evidence")).to_contain_text('<script>document.title="run"</script><img')
     expect(page.locator(".evidence mark").first).to_have_text("ゼニログ")
     expect(page.locator("main script, main img, .evidence a")).to_have_count(0)
-    expect(page).to_have_title("ゼニログ · hatsumimi")
-    press(page, "Escape")
-    expect_chosen(page, "ゼニログ")
-    press(page, "j j")
+    assert page.title() == "ゼニログ · hatsumimi"
+    page.keys("Escape")
+    page.expect_chosen("ゼニログ")
+    page.keys("j j")
     expect(page.locator(".evidence a")).to_have_attribute("href", "https://posts.example/2")
-    press(page, "/")
+    page.keys("/")
     page.keyboard.type("<b>")
     expect(page.locator(".row")).to_have_count(1)
     expect(page.locator(".evidence mark").first).to_have_text("<b>Q</b>(+)")
@@ -131,13 +89,13 @@ def test_posts_and_names_stay_text(url, visit):
 
 def test_names_arrive_while_discover_writes(url, visit, db):
     page = visit(url)
-    expect_chosen(page, "ゼニログ")
+    page.expect_chosen("ゼニログ")
     with Discoverer(db=db) as discoverer:
         texts = ["新作ゲーム「ソラクジラ戦記」を発表", "「ソラクジラ戦記」の配信が始まる", "『ソラクジラ戦記』で遊ぶ"]
         assert discoverer.feed({"text": text, "time": "2026-05-01"} for text in texts)
-        press(page, "a")
+        page.keys("a")
         page.get_by_role("button", name="new · show").click()
-        expect_chosen(page, "ソラクジラ戦記")
+        page.expect_chosen("ソラクジラ戦記")
 
 
 def test_trends_try_it_and_export(url, visit, api):
@@ -145,20 +103,20 @@ def test_trends_try_it_and_export(url, visit, api):
     page.get_by_role("link", name="ゼニログ").first.click()
     expect(page.locator(".chart .key")).to_have_text(["product 29", "artwork 1"])
     expect(page.locator(".reasons")).to_contain_text("Announced")
-    press(page, "2")
+    page.keys("2")
     expect(page.get_by_label("To", exact=True)).to_have_value("2026-04-30")
-    press(page, "[")
+    page.keys("[")
     expect(page.locator(".top")).to_contain_text("ミナモ0号")
 
-    press(page, "3")
+    page.keys("3")
     page.get_by_label("Text to tag").fill(text := "🎡<i>を消す。アプリ「ゼニログ」を使う。")
     expect(page.locator(".tagged")).to_contain_text("。アプリ「ゼニログproduct」を使う。")
     expect(page.locator(".tagged")).to_contain_text("🎡<i>")
     senses = api.post("classify", json={"text": text, "name": "ゼニログ", "explain": True}).json()["senses"]
     card = page.locator(".sense-cards .card", has=page.get_by_role("heading", name="ゼニログ"))
-    expect(card.locator(".senses li")).to_have_count(min(len(senses), 4))
+    expect(card.locator(".senses li")).to_have_count(len(senses))
 
-    press(page, "Escape 4")
+    page.keys("Escape 4")
     page.get_by_role("button", name="sudachi").click()
     expect(page.locator(".sheet")).to_contain_text("sudachipy ubuild")
     with page.expect_download() as download:
@@ -168,18 +126,22 @@ def test_trends_try_it_and_export(url, visit, api):
 
 
 def test_on_a_phone_in_japanese_with_a_token(visit, serving, db, kb):
-    token = "0123456789abcdef"
+    token = "0123456789abcdef!#$"
     with serving(db, token=token) as url:
         page = visit(url, locale="ja", viewport={"width": 360, "height": 700}, has_touch=True, color_scheme="dark")
+        page.get_by_label("トークン", exact=True).fill("wrong")
+        page.keyboard.press("Enter")
+        expect(page.locator("dialog")).to_contain_text("トークンが違います")
         page.get_by_label("トークン", exact=True).fill(token)
-        page.get_by_role("button", name="続ける").tap()
+        page.button("続ける").tap()
         page.get_by_role("button", name="却下", exact=True).tap()
-        expect_toast(page, "却下しました")
+        page.expect_toast("却下しました")
         assert kb.entry(1).status == "rejected"
         for address, content in {
             "name/1": ".chart",
             "trends": ".total",
             "try": ".senses",
+            "api": ".route",
             "export": ".preview pre",
         }.items():
             page.goto(f"{url}#/{address}")
@@ -194,19 +156,21 @@ def test_on_a_phone_in_japanese_with_a_token(visit, serving, db, kb):
 
 
 def test_an_empty_file_explains_itself_and_takes_a_first_name(visit, serving, tmp_path):
-    with serving(tmp_path / "new.db") as url:
+    (tmp_path / "my data").mkdir()
+    with serving(db := tmp_path / "my data/new.db") as url:
         page = visit(url)
-        for key, words in {"2": "Nothing was mentioned", "4": "Nothing to export", "1": "hatsumimi discover"}.items():
+        for key, words in {"2": "Nothing was mentioned", "4": "Nothing to export", "1": "No names yet"}.items():
             expect(page.locator("main > *")).to_be_visible()
-            press(page, key)
+            page.keys(key)
             expect(page.locator("main")).to_contain_text(words)
-        press(page, "a j Enter n")
+        expect(page.locator("pre")).to_have_text(f"hatsumimi discover posts.jsonl --db '{db}'")
+        page.keys("a j Enter n")
         page.keyboard.type("法人")
-        press(page, "Enter")
+        page.keys("Enter")
         page.get_by_role("textbox", name="Name").fill("星環堂")
-        press(page, "Enter")
+        page.keys("Enter")
         expect(page.locator(".heading")).to_contain_text("星環堂corporationAccepted")
-        press(page, "u")
+        page.keys("u")
         expect(page.locator("main")).to_contain_text("No names yet")
         page.close()
 
@@ -216,15 +180,15 @@ def test_suggested_aliases_are_decided_by_keyboard(url, visit, kb):
     page = visit(f"{url}#/aliases")
     expect(page.locator("nav [data-page=aliases] .count")).to_have_text("2")
     expect(page.locator(".alias b")).to_have_text(["ニコタビ = 二コ夕ビ", "カメロン = 力メロン"])
-    press(page, "a x")
+    page.keys("a x")
     expect(page.locator(".alias .badge")).to_have_text(["Accepted", "Rejected"])
     assert (kb.entry("ニコタビ").variants, kb.entry("カメロン").variants) == (["二コ夕ビ"], [])
-    press(page, "u")
+    page.keys("u")
     expect(page.locator(".alias b")).to_have_text(["カメロン = 力メロン"])
 
     page.goto(f"{url}#/name/{kb.entry('ニコタビ').id}")
     page.get_by_role("button", name="Different").click()
-    expect_toast(page, "二コ夕ビ is not ニコタビ")
+    page.expect_toast("二コ夕ビ is not ニコタビ")
     assert kb.entry("二コ夕ビ").name == "二コ夕ビ"
 
 
@@ -234,8 +198,8 @@ def test_trimming_a_name_saves_the_reading_that_the_dialog_shows(url, visit, kb)
     page.get_by_role("button", name="Fix").click()
     page.get_by_label("Name", exact=True).fill("テクノア")
     expect(page.get_by_label("Reading")).to_have_value("テクノア")
-    press(page, "Enter")
-    expect_toast(page, "Saved テクノア")
+    page.keys("Enter")
+    page.expect_toast("Saved テクノア")
     assert (kb.entry(entry).reading, kb.entry(entry).reading_source) == ("テクノア", "given")
 
 
@@ -249,31 +213,31 @@ def test_any_name_in_trends_can_be_watched_and_taught(url, visit, kb, api):
     page.locator(".top").get_by_role("link", name="開催中止").click()
     page.get_by_role("button", name="Reject").click()
     expect(page.locator(".heading")).to_contain_text("Rejected")
-    press(page, "Escape")
+    page.keys("Escape")
     expect(page.locator(".top")).to_contain_text("ライオン")
     expect(page.locator(".top")).not_to_contain_text("開催中止")
 
     page.locator(".top").get_by_role("link", name="ライオン").click()
-    expect(page.locator(".name")).to_contain_text("4 posts")
+    expect(page.locator("article")).to_contain_text("4 posts")
     expect(page.locator(".evidence")).to_contain_text("<i>ライオン</i>")
-    press(page, "w")
+    page.keys("w")
     page.get_by_label("Which thing is it?").fill("洗剤のメーカー")
-    press(page, "Enter")
+    page.keys("Enter")
     expect(page.locator(".watch header")).to_contain_text("洗剤のメーカー")
 
-    first, answers = page.locator(".questions:not([aria-busy]) p").first, {}
+    first, answers = page.locator(".questions p").first, {}
     answers[text := first.inner_text()] = True
-    press(page, "y")
+    page.keys("y")
     expect(first).not_to_have_text(text)
     answers[first.inner_text()] = False
     page.get_by_role("button", name="Not about it").first.click()
-    expect_toast(page, "Taught: not about ライオン")
+    page.expect_toast("Taught: not about ライオン")
     assert dict(kb.subject("ライオン").examples) == answers
-    press(page, "u")
-    expect_toast(page, "Undone")
+    page.keys("u")
+    page.expect_toast("Undone")
     assert kb.subject("ライオン").examples == ((text, True),)
 
-    press(page, "2")
+    page.keys("2")
     expect(page.locator(".watched summary .total")).to_have_text(str(kb.entry("ライオン").count))
     with page.expect_download() as download:
         page.get_by_role("button", name="Report").click()

@@ -1,4 +1,6 @@
+import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -45,9 +47,12 @@ def test_the_command_refuses_in_one_line_and_makes_no_file(capsys, tmp_path, unc
         assert (end.value.code, cure in line, list(tmp_path.iterdir())) == (1, True, [])
 
 
-def test_the_command_serves_a_new_file_on_loopback(tmp_path):
-    arguments = [sys.executable, "-m", "hatsumimi", "serve", "--db", tmp_path / "new.db", "--port", "0"]
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, encoding="utf-8") as server:
+def test_the_command_serves_a_new_file_on_loopback_though_the_browser_command_waits(tmp_path):
+    arguments = [sys.executable, "-m", "hatsumimi", "serve", "--db", tmp_path / "new.db", "--port", "0", "--open"]
+    environment = os.environ | {"BROWSER": shlex.join([sys.executable, "-c", "import sys; sys.stdin.read()", "%s"])}
+    with subprocess.Popen(
+        arguments, stdin=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", env=environment
+    ) as server:
         try:
             url = next(found[0] for line in server.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+/", line)))
             assert httpx2.get(f"{url}api/entries", timeout=60, trust_env=False).json() == {"total": 0, "entries": []}

@@ -76,6 +76,13 @@ def list_entries(
         return answer(Page(kb.count(where), with_details(kb, kb.entries(where, sort=sort, limit=limit, offset=offset))))
 
 
+@router.get("/named", **documented(list[Entry]))
+def entry_named(service: Served, name: Annotated[str, Query(max_length=1000)]) -> Response:
+    """The entry that has this spelling, in a list of one or none."""
+    with service.reading() as kb:
+        return answer(kb.entries_named([name]))
+
+
 @router.get("/entries/{id}", **documented(Details))
 def show_entry(id: int, service: Served) -> Response:
     """One entry. The id of a merged entry leads to the entry that took it in."""

@@ -1,26 +1,49 @@
-// A page's settings live in the address, so that reloading, going back and bookmarks keep them.
+// A page's settings and place live in the address, so that reloading, going back and bookmarks keep them.
 
 import { query } from "./api.js";
 
-const latest = new Map();
+const LISTS = ["inbox", "trends", "aliases", "try"];
+// Browsers stop navigating if the address is rewritten too often, as a held key would.
+const WRITE_MS = 150;
 
-/** The list from which a name's page was opened. */
-export let origin = "inbox";
-addEventListener("hashchange", ({ oldURL }) => {
-  const left = new URL(oldURL).hash.slice(2).split(/[/?]/)[0] || "inbox";
-  if (["inbox", "trends"].includes(left)) origin = left;
-});
+/** By page, the `address` and `scroll` at which this tab left it. */
+const places = JSON.parse(sessionStorage.getItem("places")) ?? {};
+let unwritten;
 
 export function currentAddress() {
-  const [path, search] = location.hash.slice(2).split("?");
-  const [page, id] = path.split("/");
+  const [, page, id, search] = location.hash.match(/^#?\/?([^/?]*)\/?([^?]*)\??(.*)/s);
   return { page: page || "inbox", id, settings: Object.fromEntries(new URLSearchParams(search)) };
 }
 
-/** Where a page was last left. */
-export const addressOf = (page) => latest.get(page) ?? `#/${page}`;
+export const addressOf = (page) => places[page]?.address ?? `#/${page}`;
 
-export function remember(page, settings) {
-  latest.set(page, `#/${page}?${query(settings)}`.replace(/\?$/, ""));
-  if (currentAddress().page === page) history.replaceState(null, "", latest.get(page));
+/** The list from which a name's page was opened. */
+export const origin = () => sessionStorage.getItem("origin") ?? "inbox";
+
+export function writeAddress() {
+  if (unwritten && unwritten.over === location.hash) history.replaceState(null, "", unwritten.address);
+  unwritten = null;
 }
+
+export function go(address) {
+  writeAddress();
+  location.hash = address;
+}
+
+export function remember({ page, id }, settings) {
+  const address = `#/${page}${id && `/${id}`}?${query(settings)}`.replace(/\?$/, "");
+  if (places[page]?.address !== address) places[page] = { address, scroll: 0 };
+  if (LISTS.includes(page)) sessionStorage.setItem("origin", page);
+  if (!unwritten) setTimeout(writeAddress, WRITE_MS);
+  unwritten = { address, over: location.hash };
+}
+
+export function rememberScroll(page) {
+  if (places[page]) places[page].scroll = scrollY;
+  sessionStorage.setItem("places", JSON.stringify(places));
+}
+
+export const scrollOf = (page) => places[page]?.scroll ?? 0;
+
+history.scrollRestoration = "manual";
+addEventListener("click", writeAddress, { capture: true });

@@ -1,23 +1,25 @@
 // How an alias is shown and decided, among the suggestions and on a name's page.
 
-import { inTurn } from "./api.js";
 import { button, h } from "./dom.js";
-import { evidenceList } from "./entry.js";
+import { save } from "./edits.js";
+import { evidenceList, savingBadge } from "./entry.js";
 import { t } from "./strings.js";
 
-/** Gives the entry as it then is. */
-export const decideAlias = (alias, status) => inTurn("POST", `entries/${alias.entry}/aliases`, { name: alias.name, status });
-
-export const didAlias = (alias, status) => t.aliases.did[status](alias.name, alias.entry_name);
+export function decideAlias({ name, entry, entry_name, status: old, saving }, status) {
+  const body = { name, status, seen: { name: entry_name }, seen_status: saving ?? old };
+  return save("POST", `entries/${entry}/aliases`, body, () => t.aliases.did[status](name, entry_name)).catch((error) => {
+    throw Object.assign(error, { message: t.notSaved(name, error.message) });
+  });
+}
 
 /** `title` leads the row. `decide(status)` is called by its buttons, which show `keys` if the page has them. */
 export function aliasRow(alias, title, decide, keys = {}) {
   const choice = (status, kind) => alias.status !== status &&
-    button(t.aliases.choices[status], (event) => event.detail < 2 && decide(status), { kind, glyph: kind, key: keys[status] });
+    button(t.aliases.choices[status], () => decide(status), { kind, glyph: kind, key: keys[status] });
   return h("li.alias", null,
     h("header", null,
       h("b", { lang: "ja" }, title),
-      h(`span.badge.${alias.status}`, null, t.aliases.status[alias.status]),
+      savingBadge(alias) || h(`span.badge.${alias.status}`, null, t.aliases.status[alias.status]),
       h("span.spacer"),
       choice("accepted", "accept"),
       choice("rejected", "reject")),

@@ -13,6 +13,13 @@ export const dayNumber = (day) => Date.parse(day) / DAY_MS;
 const japanDayNumber = (time) => Math.floor(dayNumber(time) + 9 / 24);
 export const dayOf = (count) => new Date(count * DAY_MS).toISOString().slice(0, 10);
 
+/** The most posts in any seven days. */
+export function busiestWeek(days) {
+  const counts = days.map(({ day, count }) => [dayNumber(day), count]);
+  const weekFrom = ([first]) => counts.reduce((sum, [day, count]) => sum + (day >= first && day < first + 7 ? count : 0), 0);
+  return Math.max(0, ...counts.map(weekFrom));
+}
+
 /** From a name's first post to the knowledge base's latest day. */
 function lifetime(days) {
   const last = Math.max(dayNumber(summary.latest_day ?? days.at(-1).day), dayNumber(days.at(-1).day));

@@ -1,5 +1,9 @@
 // Building elements. Strings only ever become text nodes, so nothing in a post can become markup.
 
+import { t } from "./strings.js";
+
+const TYPING_MS = 120, TOAST_MS = 6000;
+
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value == null || value === false) continue;
@@ -53,14 +57,7 @@ export function button(label, onclick, { key, kind, glyph, ...attributes } = {})
 /** `options` are [value, label] pairs. */
 export function select(label, options, chosen, onchange) {
   const choices = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  let isByPointer = false;
-  const changed = ({ target }) => {
-    // Or the next shortcut key would choose another option.
-    if (isByPointer) target.blur();
-    onchange(target.value);
-  };
-  const listeners = { onchange: changed, onpointerdown: () => (isByPointer = true), onblur: () => (isByPointer = false) };
-  return h("select", { "aria-label": label, ...listeners }, choices);
+  return h("select", { "aria-label": label, onchange: ({ target }) => onchange(target.value) }, choices);
 }
 
 export function field(label, control) {
@@ -76,13 +73,39 @@ export function debounced(work, milliseconds) {
   };
 }
 
+/** Whether a key belongs to an input method. Safari ends the composition before the key that ends it comes. */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+/** Call `work(value)` once typing has paused or the field is left, but not for what an input method is still composing. */
+export function onTyped(input, work) {
+  let last = input.value, isOpen = false;
+  const flush = () => !isOpen && input.value !== last && work((last = input.value));
+  const soon = debounced(flush, TYPING_MS);
+  for (const [type, then] of Object.entries({ input: soon, compositionend: soon, blur: flush })) {
+    input.addEventListener(type, (event) => {
+      isOpen = event.isComposing;
+      then();
+    });
+  }
+  return input;
+}
+
 let toastTimer;
 
-export function toast(message, { action, isError } = {}) {
+export function toast(message, action) {
   const area = document.getElementById("toast");
-  fill(area, h(isError ? "div.error" : "div", null, h("span", null, message), action));
+  fill(area, h("div", null, h("span", null, message), action));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(area), isError ? 10000 : 4000);
+  toastTimer = setTimeout(() => fill(area), TOAST_MS);
+}
+
+const closeButton = (onclick) => button(null, onclick, { kind: "quiet", glyph: "reject", "aria-label": t.close });
+
+/** Unlike a toast, it stays until it is closed, and a later one joins it. */
+export function complain(message) {
+  const area = document.getElementById("complaints");
+  const messages = new Set([...area.querySelectorAll("li")].map((item) => item.textContent)).add(message);
+  fill(area, h("div", null, h("ul", null, [...messages].map((text) => h("li", null, text))), closeButton(() => fill(area))));
 }
 
 /** Show a modal dialog. `content(close)` builds it; the promise gives what `close` got, or undefined. */
@@ -93,9 +116,8 @@ export function ask(title, content) {
       dialog.remove();
       resolve(result);
     };
-    const dismiss = button(null, () => close(), { kind: "quiet", glyph: "reject", "aria-label": "Esc" });
     const dialog = h("dialog", { "aria-label": title, oncancel: () => close(), onclose: () => close() });
-    document.body.append(fill(dialog, h("header", null, h("h2", null, title), dismiss), content(close)));
+    document.body.append(fill(dialog, h("header", null, h("h2", null, title), closeButton(() => close())), content(close)));
     dialog.showModal();
   });
 }

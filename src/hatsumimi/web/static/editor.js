@@ -31,22 +31,27 @@ function boundaryControl(entry, onmove) {
   };
   const view = h("p.boundary", { tabindex: 0, lang: "ja", role: "group", "aria-label": t.boundary, onkeydown });
   const nudges = (label, isStart) => h("span", null, label, [["←", -1], ["→", 1]].map(([arrow, step]) =>
-    button(arrow, () => move(isStart, step), { tabindex: -1, "aria-label": `${label} ${arrow}` })));
+    button(arrow, () => move(isStart, step), { tabindex: -1, "data-repeats": true, "aria-label": `${label} ${arrow}` })));
   const hint = h("small.for-keyboard", null, t.boundaryHint);
   return [draw(), h("div.nudges", null, nudges(t.start, true), hint, nudges(t.end, false))];
 }
 
-/** Gives what `save(changes)` gave. A refusal is shown in the dialog, which stays open. */
-export function editName(title, entry, save, { atReading } = {}) {
+/**
+ * Gives what `save(changes)` gave. A refusal is shown in the dialog, which stays open. For some, `waysOn(error)` gives
+ * a better message and, by label, what else a person might do.
+ */
+export function editName(title, entry, { save, waysOn, atReading }) {
   return ask(title, (close) => {
     const old = { name: entry.name, reading: entry.reading ?? "" };
-    const input = (value) => h("input", { value, lang: "ja", maxlength: 255, autocomplete: "off" });
+    const input = (value) => h("input", { value, lang: "ja", autocomplete: "off" });
     const inputs = { name: input(old.name), reading: input(old.reading) };
     inputs.name.required = true;
     // Until a person types one, the reading shown is the one that the server will give the name.
     let isTyped = false;
     const followName = debounced(async (isLatest) => {
-      const { reading } = await get("reading", { name: inputs.name.value.trim(), entry: entry.id, category: entry.category });
+      const asked = { name: inputs.name.value.trim(), entry: entry.id, category: entry.category };
+      // Saving will say what is wrong.
+      const { reading } = await get("reading", asked).catch(() => ({}));
       if (isLatest() && !isTyped) inputs.reading.value = old.reading = reading ?? "";
     }, 100);
     inputs.name.addEventListener("input", followName);
@@ -59,22 +64,28 @@ export function editName(title, entry, save, { atReading } = {}) {
     inputs.reading.select();
     const problem = h("p.problem", { role: "alert" });
     const submit = h("button.primary", null, t.save, h("kbd", { "aria-hidden": "true" }, "Enter"));
-    const onsubmit = async (event) => {
-      event.preventDefault();
+    const ways = h("div.ways");
+    async function attempt(work) {
       if (submit.disabled) return;
-      const changed = Object.keys(old).filter((key) => inputs[key].value.trim() !== old[key] || (key === "reading" && isTyped));
-      if (!changed.length) return close();
       submit.disabled = true;
       try {
-        close(await save(Object.fromEntries(changed.map((key) => [key, inputs[key].value.trim()]))));
+        close(await work());
       } catch (error) {
-        fill(problem, error.message);
+        if (!problem.isConnected) throw error;
+        const [message, choices] = waysOn(error) || [error.message, {}];
+        fill(problem, message);
+        fill(ways, Object.entries(choices).map(([label, way]) => button(label, () => attempt(way))));
         inputs[error.field]?.select();
         inputs[error.field]?.focus();
         submit.disabled = false;
       }
+    }
+    const onsubmit = (event) => {
+      event.preventDefault();
+      const changed = Object.keys(old).filter((key) => inputs[key].value.trim() !== old[key] || (key === "reading" && isTyped));
+      return attempt(() => changed.length && save(Object.fromEntries(changed.map((key) => [key, inputs[key].value.trim()]))));
     };
-    return h("form", { onsubmit },
-      boundary, field(t.name, inputs.name), field(t.reading, inputs.reading), h("footer", null, problem, submit));
+    return h("form", { onsubmit, oninput: () => (fill(problem), fill(ways)) },
+      boundary, field(t.name, inputs.name), field(t.reading, inputs.reading), h("footer", null, problem, submit), ways);
   });
 }

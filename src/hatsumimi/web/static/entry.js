@@ -1,8 +1,11 @@
 // The parts in which an entry is shown, in the inbox and on its own page.
 
 import { chip } from "./categories.js";
-import { h, select } from "./dom.js";
+import { busiestWeek } from "./charts.js";
+import { h } from "./dom.js";
 import { formatTime, t } from "./strings.js";
+
+const LEAST_BURST = 3;
 
 /** The [start, end] of each use of the entry's spellings, in UTF-16 units. */
 export function usesIn(text, entry) {
@@ -51,17 +54,16 @@ export function badges(entry) {
     entry.novelty === "emerging" && h("span.badge.emerging", { title: noveltyOf(entry) }, t.novelties.emerging),
     entry.is_term && h("span.badge", null, t.term),
     entry.new_sense && h("span.badge", null, t.newSense),
+    entry.about !== null && h("span.badge", { title: entry.about }, t.watch.on),
   ];
 }
 
+/** For an entry or alias with an edit that is on its way, or was lost. */
+export const savingBadge = ({ saving, hasFailed }) =>
+  (saving ? h("span.badge.unsaved", null, t.saving) : hasFailed && h("span.badge.unsaved.rejected", null, t.failed));
+
 export const noveltyOf = ({ novelty, novelty_score }) =>
   novelty && `${t.novelties[novelty]} (${t.chanceOfNew(Math.round(100 * novelty_score))})`;
-
-export const noveltySelect = (value, onchange) =>
-  select(t.novelty, [["", t.anyNovelty], ...Object.entries(t.novelties)], value, onchange);
-
-export const termsSelect = (value, onchange) =>
-  select(t.namesAndTerms, [["", t.namesAndTerms], ["true", t.namesOnly]], value, onchange);
 
 export function heading(entry, tag) {
   const reading = entry.reading && h("p.reading", null,
@@ -72,12 +74,14 @@ export function heading(entry, tag) {
     h("p.chips", null,
       entry.categories.map(chip),
       badges(entry),
-      h(`span.badge.${entry.status}`, null, t.status[entry.status])));
+      h(`span.badge.${entry.status}`, null, t.status[entry.status]),
+      savingBadge(entry)));
 }
 
-/** Each reason as a label and a sentence. */
+/** Each reason as a label and a sentence. Discovery measures a burst in posts of the stream, which in a thin one is no time. */
 export function reasonsOf(entry) {
-  return [...entry.reasons, ...(entry.new_sense ? ["newSense"] : [])].map((key) => t.reasons[key] ?? [key, ""]);
+  const borneOut = entry.reasons.filter((key) => key !== "burst" || busiestWeek(entry.days) >= LEAST_BURST);
+  return [...borneOut, ...(entry.new_sense ? ["newSense"] : [])].map((key) => t.reasons[key] ?? [key, ""]);
 }
 
 /** `rows` are [label, value]; those without a value are left out. */

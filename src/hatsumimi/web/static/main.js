@@ -1,10 +1,13 @@
-// The frame round the pages: navigation, keys, language and theme.
+// The frame round the pages: navigation, what is failing or unsaved, language and theme.
 
-import { addressOf, currentAddress } from "./address.js";
+import { addressOf, currentAddress, go, rememberScroll, writeAddress } from "./address.js";
 import { refreshSummary, summary } from "./api.js";
-import { ask, button, fill, h, icon, toast } from "./dom.js";
+import { ask, button, complain, fill, h, icon } from "./dom.js";
+import { undo, unsaved } from "./edits.js";
 import { emptyState } from "./entry.js";
+import { listenForKeys } from "./input.js";
 import { aliasesPage } from "./pages/aliases.js";
+import { apiPage } from "./pages/api.js";
 import { exportPage } from "./pages/export.js";
 import { inboxPage } from "./pages/inbox.js";
 import { namePage } from "./pages/name.js";
@@ -12,38 +15,53 @@ import { topicPage } from "./pages/topic.js";
 import { trendsPage } from "./pages/trends.js";
 import { tryPage } from "./pages/try.js";
 import { language, number, t } from "./strings.js";
+import { View } from "./view.js";
 
-const POLL_MS = 5000;
-// Each takes the address, and gives `{element, keys, shown, counted}`; all but the first are optional.
-const PAGES = {
-  inbox: inboxPage, trends: trendsPage, try: tryPage, export: exportPage, aliases: aliasesPage, name: namePage, topic: topicPage,
-};
+const POLL_MS = 3000;
+const PAGES = new Map(Object.entries({
+  inbox: inboxPage, trends: trendsPage, try: tryPage, export: exportPage, aliases: aliasesPage,
+  name: namePage, topic: topicPage, api: apiPage,
+}));
+const noSuchPage = () => ({ element: emptyState(t.empty.page, h("a", { href: "#/inbox" }, t.nav.inbox)), fetch() {}, draw() {} });
 
 const root = document.documentElement;
-const main = document.querySelector("main");
 const waiting = { inbox: h("span.count"), aliases: h("span.count") };
-const links = Object.keys(t.nav).map((name) =>
-  h("a", { href: `#/${name}`, "data-page": name }, icon(name), t.nav[name], waiting[name]));
-const fileName = h("span.file");
-let page = {}, visits = 0;
+const links = Object.keys(t.nav).map((name) => {
+  const onclick = ({ currentTarget }) => (currentTarget.href = addressOf(name));
+  return h("a", { href: `#/${name}`, "data-page": name, onclick }, icon(name), t.nav[name], waiting[name]);
+});
+const fileName = h("span.file"), saving = h("span.saving", { role: "status" });
+const failure = h("span"), banner = document.getElementById("failure");
+let view, shownPage, pollError = null;
 
-async function show() {
-  const address = currentAddress(), visit = ++visits;
-  page = {};
-  document.title = `${t.nav[address.page] ?? t.name} · hatsumimi`;
-  for (const link of links) link.ariaCurrent = link.dataset.page === address.page ? "page" : null;
-  let next;
-  try {
-    if (!summary.categories) await refreshSummary();
-    next = await (Object.hasOwn(PAGES, address.page) ? PAGES[address.page] : inboxPage)(address);
-  } catch (error) {
-    next = { element: emptyState([error.message, ""], h("a", { href: "#/inbox" }, t.nav.inbox)) };
-  }
-  if (visit !== visits) return;
-  page = next;
-  fill(main, page.element);
-  scrollTo(0, 0);
-  page.shown?.();
+function show() {
+  const address = currentAddress();
+  rememberScroll(shownPage);
+  shownPage = address.page;
+  document.title = `${t.nav[shownPage] ? `${t.nav[shownPage]} · ` : ""}hatsumimi`;
+  for (const link of links) link.ariaCurrent = link.dataset.page === shownPage ? "page" : null;
+  // It would decide on a name that is no longer on show.
+  for (const dialog of summary.revision ? document.querySelectorAll("dialog") : []) dialog.close();
+  view?.close();
+  view = new View(address, document.querySelector("main"), PAGES.get(shownPage) ?? noSuchPage);
+  view.load();
+}
+
+function drawFailure() {
+  const error = view.error ?? pollError;
+  banner.hidden = !error;
+  fill(failure, error?.message);
+}
+
+async function check() {
+  pollError = await refreshSummary().then(() => null, (error) => error);
+  drawFailure();
+}
+
+async function poll() {
+  // A person who closed the token's dialog is not asked again and again.
+  if (!document.hidden && (view.error ?? pollError)?.status !== 401) await check();
+  setTimeout(poll, POLL_MS);
 }
 
 function switchTheme() {
@@ -61,47 +79,41 @@ function showKeys() {
   ask(t.shortcuts, () => h("dl.shortcuts", null, Object.entries(t.keys).map(row)));
 }
 
-const globalKeys = { "?": showKeys };
-links.forEach((link, at) => {
-  link.addEventListener("click", () => (link.href = addressOf(link.dataset.page)));
-  globalKeys[at + 1] = () => link.click();
-});
+const globalKeys = { "?": showKeys, u: () => undo() };
+links.forEach((link, at) => (globalKeys[at + 1] = () => go(addressOf(link.dataset.page))));
+listenForKeys((key) => view.page.keys?.[key] ?? globalKeys[key]);
 
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.target.closest("dialog")) return;
-  if (event.target.matches("input, textarea, select")) {
-    if (event.key === "Escape") event.target.blur();
-    return;
-  }
-  if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
-  // With a Japanese input method on, a letter comes as "Process" or as kana.
-  const isHidden = event.key === "Process" || /^[ぁ-ん]$/.test(event.key);
-  const key = (isHidden ? event.code.replace(/^(Key|Digit)/, "") : event.key).toLowerCase();
-  const action = page.keys?.[key] ?? globalKeys[key];
-  if (!action) return;
-  event.preventDefault();
-  // A key held down may scroll, but must not decide on names unseen.
-  if (!event.repeat || /^(j|k|arrow.*)$/.test(key)) action();
-});
 addEventListener("hashchange", show);
-addEventListener("unhandledrejection", (event) => toast(event.reason.message, { isError: true }));
+addEventListener("beforeunload", writeAddress);
+addEventListener("pagehide", () => rememberScroll(shownPage));
+addEventListener("unhandledrejection", (event) => {
+  complain(event.reason.message);
+  // Any other is a fault of this page, and belongs in the console too.
+  if (event.reason.constructor === Error) event.preventDefault();
+});
+addEventListener("view", drawFailure);
+addEventListener("unsaved", () => fill(saving, unsaved > 0 && t.unsaved(number(unsaved))));
+addEventListener("undone", ({ detail }) => (view.page.undone ? view.page.undone(detail) : view.load()));
 addEventListener("summary", () => {
   fill(waiting.inbox, summary.counts.found > 0 && number(summary.counts.found));
   fill(waiting.aliases, summary.suggestions > 0 && number(summary.suggestions));
-  fill(fileName, summary.name);
-  page.counted?.();
+  fill(fileName, summary.name).title = summary.path;
+  view.follow();
 });
-setInterval(() => summary.categories && !document.hidden && refreshSummary(), POLL_MS);
 
 root.lang = language;
 root.dataset.theme = localStorage.getItem("theme") ?? "";
 const tool = (glyph, label, onclick, kind = "quiet") =>
   button(null, onclick, { kind, glyph, title: label, "aria-label": label });
 fill(document.getElementById("top"),
-  h("a.brand", { href: "#/inbox" }, h("img", { src: "static/icon.svg", alt: "" }), "hatsumimi"),
+  h("a.brand", { href: "#/inbox" }, h("img", { src: "static/icon.svg", alt: "" }), h("span", null, "hatsumimi")),
   h("nav", null, links),
   fileName,
+  saving,
+  h("a.api", { href: "#/api", title: t.api.title }, "API"),
   button(t.otherLanguage, switchLanguage, { kind: "quiet" }),
   tool("theme", t.theme, switchTheme),
   tool("keys", t.shortcuts, showKeys, "quiet.for-keyboard"));
+fill(banner, failure, button(t.retry, () => (view.error ? view.load() : check())));
 show();
+setTimeout(poll, POLL_MS);

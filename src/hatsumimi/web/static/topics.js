@@ -9,6 +9,9 @@ import { number, percent, t } from "./strings.js";
 
 const SHARE_HUES = [255, 60, 165, 345, 215, 300, 115, 15];
 
+/** The watched things whose profiles are open, which a redrawing must not close. */
+const opened = new Set();
+
 /** An entry has its page; any other name has one for the period. */
 export const addressOfTopic = ({ entry, name, category }, { since, until }) =>
   entry ? `#/name/${entry}` : `#/topic?${query({ name, category, since, until })}`;
@@ -34,7 +37,7 @@ export function topicRow(topic, report, { withPost, withCategory } = {}) {
   return h("li", null, h("a", { href: addressOfTopic(topic, report) },
     h("b", { lang: "ja", title: [topic.name, ...topic.aliases].join(" / ") }, topic.name),
     withCategory && chip(topic.category),
-    sparkBars(barsOf(topic.curve), hueOf(topic.category)),
+    topic.curve?.length > 0 && sparkBars(barsOf(topic.curve), hueOf(topic.category)),
     h("span.total", null, number(topic.count)),
     change(topic),
     withPost && topic.post && h("span.snippet", { lang: "ja" }, highlighted(topic.post.text, asEntry(topic), 16, 80))));
@@ -55,7 +58,8 @@ export function profileParts({ topic, things, words, posts }, report) {
 export function watchedCard(report) {
   const series = report.watched.map(({ topic }, at) => ({ label: topic.name, curve: topic.curve, hue: SHARE_HUES[at % SHARE_HUES.length] }));
   const isShared = series.length > 1;
-  const row = (profile, at) => h("details", { open: !isShared },
+  const toggled = (name) => ({ target }) => (target.open ? opened.add(name) : opened.delete(name));
+  const row = (profile, at) => h("details", { open: !isShared || opened.has(profile.topic.name), ontoggle: toggled(profile.topic.name) },
     h("summary", null,
       h("a.key", { href: addressOfTopic(profile.topic, report), lang: "ja", "--hue": series[at].hue }, profile.topic.name),
       h("span.spacer"),

@@ -1,22 +1,26 @@
 // One name: its history, its aliases, and why and when it was reported.
 
-import { addressOf, origin } from "../address.js";
-import { aliasRow } from "../aliases.js";
+import { addressOf, go, origin } from "../address.js";
+import { aliasRow, decideAlias } from "../aliases.js";
 import { get } from "../api.js";
 import { senseChart } from "../charts.js";
-import { fill, h } from "../dom.js";
+import { fill, h, toast } from "../dom.js";
 import { evidenceList, facts, heading, noveltyOf, reasonsOf } from "../entry.js";
+import { isCount } from "../filters.js";
 import { reviewer } from "../review.js";
 import { formatDay, formatTime, number, t } from "../strings.js";
 import { startWatching, watchButton, watchCard } from "../watch.js";
 
+const QUESTIONS = 5;
+
 const card = (title, ...content) => h("section.card.padded", null, h("h2", null, title), content);
+const isWatched = (entry) => entry.about !== null && entry.status !== "rejected";
 
 function whyAndWhen(entry) {
   const reasons = reasonsOf(entry).map(([label, sentence]) => h("li", null, h("b", null, label), sentence));
   const ahead = entry.days_ahead > 0 ? ` (${t.daysAhead(entry.days_ahead)})` : "";
   return card(t.why,
-    entry.evidence.length || reasons.length ? h("ul.reasons", null, reasons) : h("p.muted", null, t.addedByHand),
+    reasons.length ? h("ul.reasons", null, reasons) : h("p.muted.lead", null, entry.novelty || entry.detected_at ? t.byScore : t.addedByHand),
     facts([
       [t.firstSeen, entry.first_seen && formatTime(entry.first_seen)],
       [t.detected, entry.detected_at && formatTime(entry.detected_at)],
@@ -36,45 +40,57 @@ function about(entry) {
   ]));
 }
 
-export async function namePage({ id }) {
-  const element = h("article.name");
-  const fetchEntry = () => get(`entries/${Number(id)}`);
-  const goTo = (other) => (location.hash = `#/name/${other.id}`);
-  const goBack = () => (location.hash = addressOf(origin));
-  let entry, watching;
+export function namePage(view) {
+  const content = h("div.name.loaded");
+  const goBack = () => go(addressOf(origin()));
+  let entry, questions = [], watching;
 
-  async function watch() {
-    const watched = await startWatching(entry);
-    if (watched) draw(watched);
+  async function fetch(isRefresh) {
+    if (!isCount(view.id)) throw Object.assign(new Error(t.notFound), { status: 404 });
+    const latest = await get(`entries/${view.id}`);
+    // A question stays until it is answered, so that the answer lands on the post that was read.
+    const asksAgain = isWatched(latest) && !(isRefresh && questions.length);
+    return [latest, asksAgain ? await get(`entries/${latest.id}/questions`, { limit: QUESTIONS }) : questions];
   }
 
-  const aliases = ({ aliases }) => aliases.length > 0 && card(t.nav.aliases, h("ol.aliases", null, aliases.map((alias) =>
-    aliasRow(alias, alias.name, (status) => review.alias(alias, status)))));
-
-  function draw(latest) {
-    entry = latest;
+  function draw([latest, asked]) {
+    if (latest.id !== Number(view.id)) {
+      if (entry) toast(t.did.merged(entry.name, latest.name));
+      return location.replace(`#/name/${latest.id}`);
+    }
+    [entry, questions] = [latest, asked];
     document.title = `${entry.name} · hatsumimi`;
-    const isWatched = entry.about !== null && entry.status !== "rejected";
-    watching = isWatched ? watchCard(entry, { describe: watch, changed: draw, undo: review.keys.u }) : null;
-    fill(element,
-      h("a.back", { href: addressOf(origin) }, `← ${t.nav[origin]}`),
-      h("header", null, heading(entry, "h1"), review.buttons(!isWatched && watchButton(watch))),
+    watching = isWatched(entry) ? watchCard(entry, questions, { describe: watch, edit }) : null;
+    const aliases = entry.aliases.map((alias) => aliasRow(alias, alias.name, (status) => decideAlias(alias, status).finally(reload)));
+    fill(content,
+      h("header", null, heading(entry, "h1"), review.buttons(entry, !watching && watchButton(watch))),
       entry.days.length > 0 && card(t.overTime, senseChart(entry)),
       watching?.element,
       h("div.name-columns", null,
         h("div.stack", null, whyAndWhen(entry), about(entry)),
-        h("div.stack", null, aliases(entry), card(t.evidence, evidenceList(entry)))));
+        h("div.stack", null,
+          aliases.length > 0 && card(t.nav.aliases, h("ol.aliases", null, aliases)),
+          card(entry.count > entry.evidence.length && entry.evidence.length ? t.someEvidence(number(entry.count)) : t.evidence,
+            evidenceList(entry)))));
   }
 
+  const current = () => (view.isBehind ? null : entry);
+  const reload = () => view.load();
   const review = reviewer({
-    current: () => entry,
-    changed: draw,
-    decided: draw,
-    merged: (_, into) => draw(into),
-    added: goTo,
-    undone: () => fetchEntry().then(draw, goBack),
+    current,
+    changed: (latest) => view.isOpen && latest.id === entry.id && draw([{ ...entry, ...latest }, questions]),
+    merged: (_, into) => view.isOpen && location.replace(`#/name/${into.id}`),
   });
-  draw(await fetchEntry());
+  /** Once, however fast the keys come: the next question is not yet on show. */
+  const edit = (...request) => current() && !entry.saving && review.edit(entry, ...request).then(reload);
+  const watch = async () => current() && await startWatching(entry).finally(reload);
+
+  async function undone() {
+    await reload();
+    if (view.error?.status === 404) goBack();
+  }
+
   const tick = (key) => () => watching?.keys[key]();
-  return { element, keys: { ...review.keys, w: watch, y: tick("y"), o: tick("o"), escape: goBack } };
+  const element = h("article.name", null, h("a.back", { href: addressOf(origin()) }, `← ${t.nav[origin()]}`), content);
+  return { element, fetch, draw, undone, keys: { ...review.keys, w: watch, y: tick("y"), o: tick("o"), escape: goBack } };
 }
