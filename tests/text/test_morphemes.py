@@ -60,7 +60,7 @@ def test_addresses_and_emoji_codes_leave_no_token(noise):
     assert surfaces(analyse([f"見て {noise} ね"])) == ["見", "て", "ね"]
 
 
-@pytest.mark.parametrize("text", ["www...PS5買った", "IDOLM@STERを見た", "(Google)"])
+@pytest.mark.parametrize("text", ["www...PS5買った", "IDOLM@STERを見た", "ライブ@Zepp", "新作は@cosmeで", "(Google)"])
 def test_what_only_looks_like_an_address_stays(text):
     assert "".join(surfaces(analyse(["https://example.com" * text.startswith("(") + text]))) == text
 

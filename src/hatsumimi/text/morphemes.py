@@ -21,10 +21,15 @@ JOINED, AFTER_SPACE, AFTER_SENTENCE, AFTER_NEWLINE = range(4)
 _PIECE_SOFT_LIMIT, _PIECE_HARD_LIMIT = 192, 512
 # MeCab prints several times faster than Python can walk its nodes.
 _FORMAT = '-F"%pL %h " -U"%pL %h " -E";"'
+# Within a phrase, @ may mean "at" or belong to a name: ライブ@Zepp, 新作は@cosmeで. An honorific makes it an address.
+_AT_A_NAME = (
+    r"(?:(?<=[ァ-ー一-鿿]@)[A-Za-z]+(?![!-~]| ?(?:さん|さま|様|氏|くん|君|ちゃん|先生))"
+    r"|(?<=[はがのにでをもと]@)[A-Za-z]+[でにのを](?!す))"
+)
 _NEVER_A_NAME = re.compile(
     r"https?://(?:_\(|[!-'*-~]|\)(?=[!-~]))+|pic\.twitter\.com/[!-~]+"
     r"|www\.(?<!wwww\.)[A-Za-z0-9-]{1,63}\.[A-Za-z0-9][!-~]*"  # but not laughter: www...
-    r"|@(?:(?<![A-Za-z0-9]@)[A-Za-z0-9_](?:[A-Za-z0-9_.@-]*[A-Za-z0-9_])?"
+    rf"|@(?:(?<![A-Za-z0-9]@)(?!{_AT_A_NAME})[A-Za-z0-9_](?:[A-Za-z0-9_.@-]*[A-Za-z0-9_])?"
     r"|[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]+)+"  # a mail address, unlike IDOLM@STER
     r"|(?<!\S@)[^\s@]{1,20}(?= ))"
     r"|:(?<![A-Za-z]:)(?=[0-9_+-]{0,8}[a-z])[a-z0-9_+-]{2,40}:"
