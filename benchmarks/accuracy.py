@@ -29,8 +29,11 @@ def accuracy(setting: Setting) -> None:
     f1[LOOP] = _score(setting, _proper_nouns(stockmark), "tag", stockmark)["f1"]
 
     def rows() -> Iterator[Sequence[object]]:
-        yield "`tag`, `stockmark-test`, F1", f1[TAG], f1[GINZA], f"{f1[LOOP]:.3f} (IPADIC's proper nouns)", "0.82"
-        for gold, target in (("ambiguous-written", "0.80"), ("ambiguous-real", "0.72")):
+        yield "`tag`, `stockmark-test`, F1", f1[TAG], f1[GINZA], f"{f1[LOOP]:.3f} (IPADIC's proper nouns)", "0.88"
+        for figure, label, target in (("f1", "F1", "0.76"), ("term_precision", "precision of terms", "0.85")):
+            figures = _ours_and_ginza(setting, "tag", setting.data("gold/tweets.jsonl.gz"), figure)
+            yield f"`tag`, `tweets`, {label}", *figures, "", target
+        for gold, target in (("ambiguous-written", "0.875"), ("ambiguous-real", "0.76")):
             figures = _ours_and_ginza(setting, "classify", setting.data(f"gold/{gold}.jsonl.gz"), "macro")
             yield f"`classify`, `{gold}`, macro", *figures, "", target
         ours, ginza, regex = _discovery(setting)

@@ -2,6 +2,9 @@
 
 import argparse
 import copy
+import json
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -12,16 +15,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from hatsumimi.categories import default_categories
-from hatsumimi.evaluation.scores import accuracy, tagging
+from hatsumimi.evaluation.scores import accuracy
 from hatsumimi.papers.muramoto2011.verb_training import Phrase, questions
 from hatsumimi.papers.muramoto2011.verbs import VerbChooser
+from hatsumimi.serialise import json_lines
 from hatsumimi.tagging.dictionary import WRITTEN_SOURCES, SenseDictionary
 from hatsumimi.tagging.examples import Example
 from hatsumimi.tagging.fast.combiner import NAME_EXPERT, WEIGHTS
 from hatsumimi.tagging.fast.signatures import Signatures
 from hatsumimi.tagging.model import Model
 from hatsumimi.text.keys import name_keys
-from hatsumimi.training.gold import TaggedText
 from hatsumimi.training.progress import Progress
 from hatsumimi.training.recipe import classifier
 from hatsumimi.training.recipe.build import Build
@@ -30,11 +33,11 @@ from hatsumimi.training.recipe.schema import read_recipe
 from hatsumimi.training.recipe.sentences import read_set
 from hatsumimi.training.recipe.spans import train_spans
 from hatsumimi.training.recipe.treebanks import knp_sentences, phrases_of
-from hatsumimi.training.sentences import sentence_examples
+from hatsumimi.training.sentences import Sentence, sentence_examples
 
 _RECIPE = Path(__file__).resolve().parent.parent / "recipe/recipe.toml"
 _SCORE_BINS = (0, 0.4, 0.55, 0.7, 0.85, 0.95, 1.01)
-_SHORT_TRAINING = 4
+_SHORT_TRAINING = 3
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -109,7 +112,7 @@ class Report:
         """Each row retrains the classifier without something."""
         examples, lexicon = self._build.examples.result, self._build.lexicon.result
         words, signatures = self.model.words, self._build.signatures.result
-        written = {each.scheme.weight for each in self._recipe.sentences if each.format == "marked"}
+        written = {s.text for s in self._build.sentences.result.rehearsed}
         unsigned, shipped = Signatures.build([], words), self.model.lexicon.dictionary
 
         def without_sources(dictionary: SenseDictionary, bits: int) -> SenseDictionary:
@@ -135,36 +138,55 @@ class Report:
             row("No signatures, no written senses", bits=WRITTEN_SOURCES, signatures=unsigned),
             row("No dictionary at all", bits=0xFF, signatures=unsigned),
             row("No word vectors, and so no signatures", words=blank, signatures=unsigned),
-            row("No model-written sentences", lambda example: example.weight not in written),
+            row("No model-written sentences", lambda example: example.text not in written),
             ["No name expert (switched off, not retrained)", *self.macro(self.changed(classifier=nameless))],
         )
         table(["Classifier", "`ambiguous-written`", "`ambiguous-real`"], rows)
 
     def span_levers(self) -> None:
-        """Each row trains a span finder briefly."""
-        gold = [
-            TaggedText(row["text"], {(start, end): kind for start, end, kind in row["gold"]})
-            for row in self._gold("stockmark-test.jsonl").rows()
-        ]
-        build, settings = self._build, replace(self._recipe.spans, epochs=_SHORT_TRAINING)
-        everything, others = build.sentences.result.training, (build.entries, build.invented, build.noise)
-        by_people = {each.scheme for each in self._recipe.sentences if each.types}
-        human = [sentence for sentence in everything if sentence.scheme in by_people]
-
-        def row(label: str, sentences: list[Any], sight: float) -> list[object]:
-            lexicons = (
-                step.result._replace(traits=step.result.traits * sight) for step in (build.lexicon, build.final_lexicon)
-            )
-            kept = build.sentences.result._replace(training=sentences)
-            network = train_spans(settings, kept, self.model.words, *lexicons, *(step.result for step in others), 0)
-            return [label, tagging(self.changed(span_finder=network), gold).f1]
-
-        rows = (
-            row("All sentences", everything, 1),
-            row("Human-labelled only", human, 1),
-            row("Those, no lexicon", human, 0),
+        """Rows that switch something off in the bundled model, then rows that train a span finder briefly."""
+        build, model = self._build, self.model
+        settings, others = (
+            replace(self._recipe.spans, epochs=_SHORT_TRAINING),
+            (build.entries, build.invented, build.noise),
         )
-        table([f"Span finder, {_SHORT_TRAINING} epochs", "F1"], rows)
+
+        def calibrated(**fields: float) -> Model:
+            return self.changed(calibration=model.calibration._replace(**fields))
+
+        def trained(kept: Callable[[Sentence], bool]) -> Model:
+            sentences = build.sentences.result._replace(training=[*filter(kept, build.sentences.result.training)])
+            inputs = (step.result for step in (build.lexicon, build.final_lexicon, *others))
+            return self.changed(span_finder=train_spans(settings, sentences, model.words, *inputs, 0))
+
+        def rows() -> Iterator[tuple[str, Model]]:
+            posts = {
+                each.scheme for each in self._recipe.sentences if each.format == "marked" and each.scheme.marks_all
+            }
+            yield "The bundled model", model
+            yield "No least score for terms", calibrated(least_term_score=0.0)
+            yield "Lists share no kind", calibrated(list_weight=0.0)
+            yield (
+                "MeCab's tokens left whole",
+                self.changed(lexicon=model.lexicon._replace(cuts_tokens=np.zeros(0, bool))),
+            )
+            yield f"A span finder of {_SHORT_TRAINING} epochs", trained(bool)
+            yield "That, without the written posts", trained(lambda sentence: sentence.scheme not in posts)
+            yield "That, without the labelled chat too", trained(lambda sentence: not sentence.scheme.marks_all)
+
+        table(["Model", "`tweets`", "Its terms", "`stockmark-test`"], ([label, *self._f1(m)] for label, m in rows()))
+
+    def _f1(self, model: Model) -> list[object]:
+        """By `score.py`: F1 on tweets, the precision of their terms, and F1 on Stockmark's sentences."""
+        scores = []
+        for gold in map(self._gold, ("tweets.jsonl", "stockmark-test.jsonl")):
+            found = model.tag_many([row["text"] for row in gold.rows()])
+            answers = json_lines(
+                [{"id": row["id"], "mentions": ms} for row, ms in zip(gold.rows(), found, strict=True)]
+            )
+            command = [sys.executable, self._data.parent / "tools/score.py", "tag", gold.paths[0]]
+            scores.append(json.loads(subprocess.check_output(command, input=answers)))
+        return [scores[0]["f1"], scores[0]["term_precision"], scores[1]["f1"]]
 
     def verbs(self) -> None:
         """The table of docs/paper-2011.md."""

@@ -20,8 +20,8 @@ def model():
 
 def test_tag(model):
     gold = [TaggedText(text, {(start, end): keys[0] for start, end, keys in labels}) for text, labels in SENTENCES]
-    assert tagging(model, gold).f1 >= 0.90
+    assert tagging(model, gold).f1 >= 0.91
 
 
 def test_classify(model):
-    assert accuracy(model, [Example(text, *label) for text, labels in SENTENCES for label in labels]).micro >= 0.94
+    assert accuracy(model, [Example(text, *label) for text, labels in SENTENCES for label in labels]).micro >= 0.96

@@ -1,3 +1,4 @@
+import hashlib
 import json
 from pathlib import Path
 
@@ -70,7 +71,19 @@ def test_an_unknown_implementation_is_refused(folder):
 
 
 def test_a_folder_of_format_1_keeps_its_answers():
-    """Version 0.1.0 trained it, with `--method paper` on `examples/wiki.jsonl`, and gave these answers."""
+    """Version 0.1.0 trained it, with `--method paper` on `examples/wiki.jsonl`, and gave these answers.
+
+    `classify` rests on what the folder holds. The scores of `tag` also rest on the bundled span finder.
+    """
     model = hatsumimi.load(FORMAT_1)
     for row in map(json.loads, (FORMAT_1 / "answers.jsonl").read_text("utf-8").splitlines()):
-        assert msgspec.to_builtins(list(model.tag(row["text"]))) == row["mentions"]
+        spans = [(mention["start"], mention["end"]) for mention in row["mentions"]]
+        assert msgspec.to_builtins(model.classify_many([row["text"]] * len(spans), spans)) == row["classified"]
+        assert [(m.name, m.category) for m in model.tag(row["text"])] == [
+            (m["name"], m["category"]) for m in row["mentions"]
+        ]
+
+
+def test_the_word_vectors_are_those_that_format_1_classifiers_were_trained_on():
+    """Such a folder holds no vectors of its own."""
+    assert hashlib.sha256(hatsumimi.load().words.vectors.tobytes()).hexdigest().startswith("185f423580541f2b")

@@ -69,7 +69,7 @@ class ModelFolder:
         return [name for name in self.manifest.parts if name.startswith("dictionary")]
 
     def part(self, name: str, shape: type[Part]) -> Part:
-        """A part as its NamedTuple of arrays, numbers and further NamedTuples."""
+        """A part as its NamedTuple of arrays, numbers and further NamedTuples. It may lack a field with a default."""
         if not self.has(name) and self.path != BUNDLED:
             return ModelFolder().part(name, shape)
         with self._reading(f"{name}.npz") as file, file.open("rb") as stream, np.load(stream) as archive:
@@ -144,7 +144,7 @@ def _assemble(shape: type[Part], archive: Mapping[str, Array], prefix: str) -> P
         key = prefix + _STORED_NAMES.get(field, field)
         if hasattr(kind, "_fields"):
             fields[field] = _assemble(kind, archive, f"{key}.")
-        else:
+        elif key in archive or field not in shape._field_defaults:  # type: ignore[attr-defined]
             array = archive[key]
             fields[field] = array if array.ndim else array.item()
     return shape(**fields)

@@ -1,8 +1,8 @@
 """The model as users call it."""
 
 import copy
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -12,15 +12,26 @@ from hatsumimi.categories import OTHER, Categories, default_categories
 from hatsumimi.errors import HatsumimiError
 from hatsumimi.notebook import Mentions, MentionsByText
 from hatsumimi.records import Explanation, Mention
+from hatsumimi.tagging.comparison import compare
 from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource, look_up_all
 from hatsumimi.tagging.explanation import clues, ranked_senses
 from hatsumimi.tagging.fast import adapter
 from hatsumimi.tagging.folder import BUNDLED, ModelFolder
 from hatsumimi.tagging.implementations import load_implementation
+from hatsumimi.tagging.lists import continues_list
 from hatsumimi.tagging.name_search import NameSearch
-from hatsumimi.tagging.protocols import TYPES, Lexicon, Queries, SenseClassifier, SpanCandidates, SpanFinder, Tokens
+from hatsumimi.tagging.protocols import (
+    TERM,
+    TYPES,
+    Lexicon,
+    Queries,
+    SenseClassifier,
+    SpanCandidates,
+    SpanFinder,
+    Tokens,
+)
 from hatsumimi.tagging.selection import select, unhide
-from hatsumimi.tagging.verdict import ANY_TYPE, Calibration, decide
+from hatsumimi.tagging.verdict import ANY_TYPE, Calibration, decide, pool, weigh
 from hatsumimi.tagging.words import Words
 from hatsumimi.text.arrays import Bools1d, Doubles1d, Doubles2d, Floats2d, Ints1d, Strings1d
 from hatsumimi.text.batching import batches
@@ -46,6 +57,8 @@ class Analysis(NamedTuple):
     """(span, type): the span finder's belief."""
     probabilities: Floats2d
     """(span, category): the classifier's own belief."""
+    belief: Floats2d
+    """(span, category): that, weighed with the span finder's and the rest of the text."""
     category: Ints1d
     score: Doubles1d
     cues: Doubles2d
@@ -90,6 +103,9 @@ class Model:
             raise HatsumimiError(
                 f"{self.folder.path}: the categories in model.json are not those of the weights; train it again"
             )
+        # A folder of format 1 promised that its own classifier alone answers `classify`.
+        is_released_classifier = self.folder.manifest.format_version == 1 and self.folder.has("classifier")
+        self._agrees_with_tag = uses_lexicon and not is_released_classifier
         self._other = self.categories.index(OTHER)
         groups = [category.group if category.key != OTHER else "term" for category in self.categories]
         self._type_of_category = np.array([TYPES.index(g) if has_defaults and g in TYPES else ANY_TYPE for g in groups])
@@ -146,9 +162,11 @@ class Model:
         windows = [_window(text, *span) for text, span in zip(texts, spans, strict=True)]
         mentions = []
         for rows, _, batch in batches([window for window, _, _ in windows]):
-            morphemes = analyse(batch)
-            located = locate(morphemes, np.arange(len(rows)), *np.array([windows[row][1:] for row in rows]).T)
-            category, score = _likeliest(self._belief(morphemes, located) * allowed)
+            start, end = np.array([windows[row][1:] for row in rows]).T
+            *_, belief = self._judge(
+                batch, partial(locate, text=np.arange(len(rows)), given_start=start, given_end=end)
+            )
+            category, score = _likeliest(belief * allowed)
             for row, position, probability in zip(rows, category.tolist(), score.tolist(), strict=True):
                 start, end = spans[row]
                 mentions.append(Mention(start, end, texts[row][start:end], keys[position], probability))
@@ -158,9 +176,8 @@ class Model:
         """`classify` with the other likely senses, their sources, and the words that decided."""
         among = None if among is None else list(among)
         window, low, high = _window(text, start, end)
-        morphemes = analyse([window])
-        span = locate(morphemes, np.zeros(1), np.array([low]), np.array([high]))
-        belief = self._belief(morphemes, span)[0] * self._allowed(among)
+        morphemes, span, beliefs = self._judge([window], lambda tokens: locate(tokens, *np.array([[0], [low], [high]])))
+        belief = beliefs[0] * self._allowed(among)
         sources = look_up_all(self.dictionaries, span.keys(morphemes))[0]
         return Explanation(
             self.classify_many([text], [(start, end)], among=among)[0],
@@ -174,9 +191,8 @@ class Model:
         found: list[list[Mention]] = [[] for _ in texts]
         for rows, offset, batch in batches(texts):
             if hits := search.texts_with_any(batch):
-                morphemes = analyse(batch := [batch[hit] for hit in hits])
-                spans = search.spans(morphemes)
-                category, score = _likeliest(self.probabilities(morphemes, spans))
+                morphemes, spans, belief = self._judge(batch := [batch[hit] for hit in hits], search.spans)
+                category, score = _likeliest(belief)
                 self._add_mentions(found, [rows[hit] for hit in hits], offset, batch, morphemes, spans, category, score)
         return found
 
@@ -186,7 +202,7 @@ class Model:
 
     def read(self, texts: Sequence[str]) -> Analysis:
         """The arrays behind `tag_many`, for one batch of `text.batching.batches`."""
-        tokens = Tokens.of(analyse(texts), self.words)
+        tokens = self.lexicon.recut(Tokens.of(analyse(texts), self.words))
         candidates = self.span_finder.candidates(tokens, self.lexicon)
         given = self._known_names.spans(tokens.morphemes) if self._known_names else _NO_SPANS
         reading = self._choose(tokens, candidates, given)
@@ -197,9 +213,12 @@ class Model:
     def _choose(self, tokens: Tokens, candidates: SpanCandidates, given: TokenSpans) -> Analysis:
         spans, types, leader = select(tokens.morphemes, tokens.word_ids, candidates, given)
         queries = self.queries(tokens.morphemes, spans)
-        belief = self.classifier.probabilities(tokens, queries)
-        verdict = decide(self.calibration, belief, queries.senses, types, leader, self._type_of_category, self._other)
-        return Analysis(tokens.morphemes, candidates, spans, types, belief, *verdict)
+        probabilities = self.classifier.probabilities(tokens, queries)
+        weighed = weigh(self.calibration, probabilities, queries.senses, types, self._type_of_category)
+        in_list = continues_list(tokens.morphemes, spans)
+        belief = pool(self.calibration, weighed, leader, in_list)
+        verdict = decide(self.calibration, belief, queries.senses, types, in_list, self._type_of_category, self._other)
+        return Analysis(tokens.morphemes, candidates, spans, types, probabilities, belief, *verdict)
 
     def queries(self, morphemes: Morphemes, spans: TokenSpans) -> Queries:
         keys = spans.keys(morphemes)
@@ -209,10 +228,39 @@ class Model:
         """(span, category): the classifier's belief."""
         return self.classifier.probabilities(Tokens.of(morphemes, self.words), self.queries(morphemes, spans))
 
-    def _belief(self, morphemes: Morphemes, spans: TokenSpans) -> Array:
-        """For spans that a user gives. One that holds only spaces or part of a URL is `other`."""
-        belief = self.probabilities(morphemes, spans)
+    def _judge(
+        self, texts: Sequence[str], find: Callable[[Morphemes], TokenSpans]
+    ) -> tuple[Morphemes, TokenSpans, Floats2d]:
+        """The spans that a user asks about, and the belief in each category, in agreement with `tag`."""
+        if self._agrees_with_tag:
+            reading = self.read(texts)
+            spans = find(morphemes := reading.morphemes)
+            belief = self._agreeing(reading, spans)
+        else:
+            spans = find(morphemes := analyse(texts))
+            belief = self.probabilities(morphemes, spans)
+        # It holds only spaces, or part of a URL.
         belief[spans.start == spans.end, self._other] = 1e6
+        return morphemes, spans, belief
+
+    def _agreeing(self, reading: Analysis, spans: TokenSpans) -> Floats2d:
+        found = compare(reading.morphemes, spans, reading.candidates, reading.spans, reading.is_mention)
+        queries, is_new = self.queries(reading.morphemes, spans), found.chosen < 0
+        belief = np.empty(queries.senses.shape, np.float32)
+        belief[~is_new] = reading.belief[found.chosen[~is_new]]
+        if is_new.any():
+            own, senses = self.probabilities(reading.morphemes, spans.take(is_new)), queries.senses[is_new]
+            # A span that is no candidate leans to no type.
+            types = found.types[is_new] + np.float32(1e-6)
+            belief[is_new] = weigh(self.calibration, own, senses, types, self._type_of_category)
+        # Where `tag` sees no name or term, an ordinary word is just that. A name with no such sense was merely missed.
+        is_term = self._type_of_category[belief.argmax(axis=1)] == TERM
+        is_doubted = np.where(
+            is_term, found.is_inflected, found.types[:, :TERM].sum(axis=1) < self.calibration.threshold
+        )
+        is_ordinary = (queries.senses[:, self._other] > 0) | is_term
+        is_plain = found.is_untagged & is_ordinary & is_doubted
+        belief[is_plain, self._other] += belief[is_plain].sum(axis=1)
         return belief
 
     @cached_property

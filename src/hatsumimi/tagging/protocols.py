@@ -63,6 +63,9 @@ class Lexicon(Protocol):
     def first_typed_kind(self) -> int:
         """A match of this kind or a later one has a sense that is a name or a term."""
 
+    def recut(self, tokens: Tokens) -> Tokens:
+        """The same text, with a token in two where a known name ends or begins inside it."""
+
     def matches(self, morphemes: Morphemes) -> Ints2d:
         """Rows of (first token, stop token, kind of entry) for each known string on one line, in order."""
 

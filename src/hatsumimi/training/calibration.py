@@ -12,7 +12,12 @@ from hatsumimi.text.spans import given_offsets
 from hatsumimi.training.sentences import Sentence
 
 UNFITTED = Calibration(
-    type_weight=0.7, word_type_weight=0.3, usual_gain=2.0, weights=np.zeros((2, CUES + 1)), threshold=0.4
+    type_weight=0.5,
+    word_type_weight=0.3,
+    usual_gain=1.0,
+    weights=np.zeros((2, CUES + 1)),
+    threshold=0.4,
+    list_weight=0.5,
 )
 
 
@@ -22,6 +27,7 @@ def calibrate(model: Model, sentences: Sequence[Sentence], stiffness: float) -> 
     `stiffness` holds the weights near the model's own.
     """
     categories, cases = list(model.categories), list[tuple[float, ...]]()
+    has_all_terms = any(sentence.scheme.marks_all for sentence in sentences)
     for rows, offset, batch in batches([sentence.text for sentence in sentences]):
         reading = model.read(batch)
         starts, ends = given_offsets(reading.morphemes.origin, reading.spans.start, reading.spans.end)
@@ -29,9 +35,11 @@ def calibrate(model: Model, sentences: Sequence[Sentence], stiffness: float) -> 
             _, labels, scheme = sentences[rows[reading.spans.text[span]]]
             start, end, category = starts[span] + offset, ends[span] + offset, categories[reading.category[span]]
             is_term = category.group == "term"
-            is_exhaustive = scheme.draws and category.group not in scheme.unmarked
+            if is_term and has_all_terms and not scheme.marks_all:
+                continue
+            is_exhaustive = scheme.marks_all if is_term else scheme.draws and category.group not in scheme.unmarked
             # Where a set does not mark every such mention, one is judged only if there is a label.
-            if any(s < end and start < e for s, e, _ in labels) or (is_exhaustive and not is_term):
+            if any(s < end and start < e for s, e, _ in labels) or is_exhaustive:
                 is_right = any((s, e) == (start, end) and category.key in keys for s, e, keys in labels)
                 cases.append((TERM_ROW if is_term else NAME_ROW, is_right, *reading.cues[span], 1))
     weights, table = model.calibration.weights.copy(), np.array(cases, np.float64).reshape(-1, CUES + 3)

@@ -29,7 +29,12 @@ class Scheme(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     weight: float = 1.0
     """What a sentence's context is worth to the classifier."""
     draws: float = 1.0
-    """How often an epoch of the span finder sees a sentence; 0 if only one of its names is labelled."""
+    """How often an epoch of the span finder sees a sentence."""
+
+    @property
+    def marks_all(self) -> bool:
+        """Whether a word that is not marked is surely no name and no term."""
+        return bool(self.draws) and not self.unmarked and not self.overlooks_terms
 
 
 class Sentence(NamedTuple):

@@ -10,11 +10,11 @@ from hatsumimi.tagging.dictionary import SenseSource
 from hatsumimi.tagging.fast.lattice import BEGIN, END, INSIDE, LABELS, OUTSIDE, SINGLE
 from hatsumimi.tagging.fast.span_finder import sentence_starts
 from hatsumimi.tagging.fast.token_features import token_features
-from hatsumimi.tagging.protocols import TERM, TYPES, Lexicon
+from hatsumimi.tagging.protocols import TERM, TYPES, Lexicon, Tokens
 from hatsumimi.tagging.words import Words
 from hatsumimi.text import pos
 from hatsumimi.text.arrays import Bools1d, Bools2d, Ints1d, Ints2d, Longs1d
-from hatsumimi.text.characters import characters
+from hatsumimi.text.characters import HIRAGANA, characters
 from hatsumimi.text.keys import name_keys, span_keys
 from hatsumimi.text.morphemes import Morphemes, analyse
 from hatsumimi.text.spans import TokenSpans, locate
@@ -23,6 +23,7 @@ from hatsumimi.training.sentences import Sentence
 
 _COUNTERS = [*"年月日時分秒週段級位回人名個件歳代番号部話巻点割期戦本枚台", "週間", "時間", "世紀"]
 _PLACES = (BEGIN, INSIDE, END, SINGLE)
+_NO_NAME = np.isin(np.arange(LABELS), [OUTSIDE, *(place + TERM for place in _PLACES)])
 
 
 class Encoded(NamedTuple):
@@ -57,7 +58,8 @@ class SpanEncoder:
 
     def encode(self, sentences: Sequence[Sentence], hide: float, rng: np.random.Generator) -> Encoded:
         """A share `hide` of the labelled names is made to look unlisted."""
-        morphemes = analyse([sentence.text for sentence in sentences])
+        tokens = Tokens.of(analyse([sentence.text for sentence in sentences]), self._words)
+        morphemes, _, word_ids = self._lexicon.recut(tokens)
         places = [(row, start, end) for row, sentence in enumerate(sentences) for start, end, _ in sentence.labels]
         spans = locate(morphemes, *np.array(places).reshape(-1, 3).T)
         matches = self._lexicon.matches(morphemes)
@@ -66,7 +68,6 @@ class SpanEncoder:
 
         hidden, size = rng.random(len(places)) < hide, np.int64(len(morphemes.key) + 1)
         matches = matches[~np.isin(matches[:, 0] * size + matches[:, 1], (spans.first * size + spans.stop)[hidden])]
-        word_ids = self._words.table.get(morphemes.key)
         features = token_features(morphemes, word_ids, matches, self._lexicon.first_typed_kind, characters().script)
         style = np.repeat([sentence.scheme.style for sentence in sentences], np.diff(morphemes.first_token))
         return Encoded(features, allowed, style, sentence_starts(morphemes.gap, morphemes.pos))
@@ -90,7 +91,8 @@ class SpanEncoder:
         for first, stop in zip(labelled.first.tolist(), labelled.stop.tolist(), strict=True):
             is_free[first:stop] = False
         phrases = np.array(noun_phrases(morphemes)[:2])
-        for first, stop in phrases.T[self._is_usually_term[self._profiles(morphemes, *phrases)]].tolist():
+        is_term = self._is_usually_term[self._profiles(morphemes, *phrases)] & ~_is_slight(morphemes, *phrases)
+        for first, stop in phrases.T[is_term].tolist():
             if is_free[first:stop].all():
                 _require(allowed, first, stop, [TERM])
         return allowed
@@ -114,6 +116,8 @@ class SpanEncoder:
                 allowed[first:stop] = True
             elif types:
                 _require(allowed, first, stop, types)
+            else:
+                allowed[first:stop] &= _NO_NAME
 
     def _profiles(self, morphemes: Morphemes, first: Ints1d, stop: Ints1d) -> Ints1d:
         keys = span_keys(morphemes.chars, morphemes.start[first], morphemes.end[stop - 1], characters().folded)
@@ -121,10 +125,18 @@ class SpanEncoder:
 
 
 def _is_grammar(morphemes: Morphemes) -> Bools1d:
-    """Pronouns, prefixes, dependent nouns, and the counters of dates and ranks, which only look like terms."""
+    """What only looks like a term: any word that is no noun, and pronouns, dependent nouns and counters."""
     is_counter = (np.roll(morphemes.pos, 1) == pos.NUMBER) & np.isin(morphemes.key, name_keys(_COUNTERS))
-    is_function = (morphemes.pos > pos.LAST_SUFFIX) | np.isin(morphemes.pos, (pos.NUMBER, pos.NOUN_PREFIX))
-    return np.asarray(is_counter | is_function)
+    is_function = (morphemes.pos > pos.LAST_SUFFIX) | (morphemes.pos == pos.NUMBER)
+    is_other_word = (morphemes.pos < pos.FIRST_NOUN) & (morphemes.pos != pos.SYMBOL)
+    return np.asarray(is_counter | is_function | is_other_word)
+
+
+def _is_slight(morphemes: Morphemes, first: Ints1d, stop: Ints1d) -> Bools1d:
+    """One letter, or two of hiragana, is as often part of an idiom or of a wrong cut: 手を出す, 休みだし."""
+    start, end = morphemes.start[first], morphemes.end[stop - 1]
+    is_hiragana = characters().script.take(morphemes.chars[start], mode="clip") == HIRAGANA
+    return np.asarray(end - start <= 1 + is_hiragana)
 
 
 def _require(allowed: Bools2d, first: int, stop: int, types: list[int]) -> None:

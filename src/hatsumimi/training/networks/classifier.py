@@ -19,7 +19,7 @@ from hatsumimi.training.hypernym_table import hypernym_table
 from hatsumimi.training.networks.combiner import affinity_of, fit_combiner
 from hatsumimi.training.networks.expert import Schedule, train_expert
 
-_CONTEXT, _NAME = Schedule(width=96, passes=3, dropout=0.25, decay=0.5), Schedule(width=64, passes=3)
+_CONTEXT, _NAME = Schedule(width=96, passes=4, dropout=0.25, decay=0.4), Schedule(width=64, passes=3)
 _HELD_OUT_ONE_IN = 5
 _MOST_TESTED = 40_000
 

@@ -37,6 +37,8 @@ _BITS[SenseSource.KNOWLEDGE_BASE] = 0
 _PULL_TO_START = 3.0
 # A written entry already says which senses are likely. A bias on top would only drown a word's rarer senses.
 _PULLS_OF_BIAS = (3.0, 3.0, 60.0, 200.0)
+# Most examples have a word's usual sense, so the fit undervalues what alone finds its rarer ones.
+_TRUST_IN_SIGNATURES = 1.4
 # A knowledge base's word is final on a new name. On a word with other uses it is one strong sense more.
 _KNOWLEDGE_BASE_GAIN, _GAIN_OVER_USUAL_SENSE, _GOOD_FIT = 30.0, 1.5, 0.5
 
@@ -59,6 +61,7 @@ def fit_combiner(
         for each, pull in enumerate(_PULLS_OF_BIAS)
     ]
     combiner = _combiner(np.array(fitted, np.float32), affinity)
+    combiner.weights[SIGNED, SIGNATURE_FIT] *= _TRUST_IN_SIGNATURES
     gains = combiner.by_sources[:, SenseSource.WRITTEN_USUAL] + _GAIN_OVER_USUAL_SENSE
     gains[:FULLY_LISTED] = _KNOWLEDGE_BASE_GAIN
     gains[SIGNED] += combiner.weights[SIGNED, SIGNATURE_FIT] * _GOOD_FIT + combiner.weights[SIGNED, HAS_SIGNATURE]

@@ -15,7 +15,7 @@ from hatsumimi.training.networks.optimisers import hashed_table
 
 NO_FEATURE = slots.MATCH_OFFSET
 """In a slot before the lexicon's, for a feature that is left out."""
-_DROPOUT = 0.2
+_DROPOUT = 0.3
 _STYLES = 8
 _WAYS = ("", "_reverse")
 

@@ -14,7 +14,7 @@ from hatsumimi.training.networks.span_network import NO_FEATURE, TorchSpanNetwor
 from hatsumimi.training.span_encoding import Encoded
 
 _BATCH_TOKENS = 1500
-_RATE, _TABLE_RATE, _DECAY, _LONGEST_GRADIENT = 4e-3, 0.025, 0.05, 200
+_RATE, _TABLE_RATE, _DECAY, _LONGEST_GRADIENT = 4e-3, 0.015, 0.05, 200
 
 
 def train_span_network(
@@ -55,6 +55,6 @@ def _batches(starts: Ints1d, rng: np.random.Generator) -> list[Array]:
 def _forget_words(features: Array, rng: np.random.Generator) -> None:
     """Make some words look unseen, since the names that matter are."""
     chance = rng.random(features.shape[:2])
-    features[chance < 0.25, slots.WORD] = NO_FEATURE
-    features[chance < 0.1, slots.VECTOR] = 0
-    features[..., slots.FIRST_CHAR : slots.POS][rng.random((*features.shape[:2], 4)) < 0.15] = NO_FEATURE
+    features[chance < 0.45, slots.WORD] = NO_FEATURE
+    features[chance < 0.15, slots.VECTOR] = 0
+    features[..., slots.FIRST_CHAR : slots.POS][rng.random((*features.shape[:2], 4)) < 0.3] = NO_FEATURE

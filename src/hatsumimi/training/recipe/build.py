@@ -51,8 +51,9 @@ class Build:
         invented = step("invented", patterned_names, recipe.name_patterns, entries, seed)
 
         matched = step("matched", classifier.matched_examples, texts, lexicon, seed)
+        plain = step("plain", classifier.plain_examples, sentences, lexicon, seed)
         examples = step(
-            "examples", classifier.all_examples, sentences, harvest, matched, entries, invented, left_out, seed
+            "examples", classifier.all_examples, sentences, harvest, matched, entries, invented, plain, left_out, seed
         )
         signatures = step("signatures", classifier.build_signatures, recipe.written.signatures, words)
         senses = step("classifier", classifier.train, examples, lexicon, words, signatures, seed)
@@ -63,7 +64,7 @@ class Build:
         self.entries, self.invented, self.noise = entries, invented, noise
         self.examples, self.signatures = examples, signatures
 
-        tagger = step("tagger", _tagger_parts, words, final, senses, spans, sentences)
+        tagger = step("tagger", _tagger_parts, words, final, senses, spans, sentences, recipe.least_term_score)
         ordinary = step("ordinary", _ordinary_part, tagger, texts, recipe.ipadic)
         detectors = step("detectors", _detector_parts, tagger, ordinary, recipe.detector, seed)
         self._parts = tagger, ordinary, detectors, step("verbs", _verb_part, recipe.treebank)
@@ -79,10 +80,16 @@ def _final_lexicon(
 
 
 def _tagger_parts(
-    words: Words, described: DescribedLexicon, senses: Classifier, spans: SpanNetwork, sentences: SplitSentences
+    words: Words,
+    described: DescribedLexicon,
+    senses: Classifier,
+    spans: SpanNetwork,
+    sentences: SplitSentences,
+    least_term_score: float,
 ) -> Parts:
     parts: Parts = {"words": words, "lexicon": described.lexicon, "classifier": senses, "spans": spans}
     calibration = calibrate(_model(parts, {"calibration": UNFITTED}), sentences.held_out, _STIFFNESS)
+    calibration = calibration._replace(least_term_score=least_term_score)
     return {**parts, "calibration": calibration, rehearsal.PART: rehearsal.Rehearsal.build(sentences.rehearsed)}
 
 

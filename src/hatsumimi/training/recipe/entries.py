@@ -27,6 +27,9 @@ class Flag(IntFlag):
     SURNAME = 8
     GIVEN_NAME = 16
     PROPER = 32
+    EVERYDAY = 64
+    """In a written list of names, which is cleaner than any other."""
+    ENGLISH = 128
 
 
 SURE_SOURCES = SenseSource.LIST | SenseSource.WIKIPEDIA | SenseSource.WRITTEN_USUAL
@@ -49,7 +52,7 @@ class Harvest(NamedTuple):
 
 
 def all_entries(written: Written, lists: Sequence[NameList], harvest: Harvest) -> list[LexiconEntry]:
-    readers = {"juman": _juman, "ipadic": _ipadic, "enamdict": _enamdict}
+    readers = {"juman": _juman, "ipadic": _ipadic, "enamdict": _enamdict, "english": _english}
     listed = (readers[each.format](each.file) if each.format in readers else _listed(each) for each in lists)
     # Plain integers take far less room in the cache than flags do.
     return [(name, key, int(bits)) for name, key, bits in chain(_written(written), *listed, harvest.entries)]
@@ -79,6 +82,7 @@ def _written(written: Written) -> Iterator[LexiconEntry]:
     for category, _, names in (line.partition("\t") for line in written.names.lines()):
         for name in names.split("|"):
             yield name, category, SenseSource.WRITTEN if fold(name) in headwords else SenseSource.LIST
+            yield name, None, Flag.EVERYDAY
     yield from ((word, category, SenseSource.WRITTEN) for word, _, category in _senses(written.added_senses))
     yield from ((word, category, SenseSource.WRITTEN) for word, category, _ in written_signatures(written.signatures))
 
@@ -163,6 +167,10 @@ def _ipadic(files: Files) -> Iterator[LexiconEntry]:
             yield surface, _place(surface) if category == "gpe" else category, SenseSource.COARSE_LIST
         else:
             yield surface, None, {"人名,姓": Flag.SURNAME, "人名,名": Flag.GIVEN_NAME}.get(kind, Flag.PROPER)
+
+
+def _english(files: Files) -> Iterator[LexiconEntry]:
+    return ((word, None, Flag.ENGLISH) for word in files.lines() if re.fullmatch("[a-z]{2,}", word))
 
 
 def _enamdict(files: Files) -> Iterator[LexiconEntry]:

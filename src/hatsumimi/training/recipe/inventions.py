@@ -21,7 +21,26 @@ _RANKS = [
     *("市長", "大臣", "会長", "社長", "教授", "博士", "氏", "さん", "様", "君", "ちゃん", "先生", "師匠", "一等兵"),
     *("中尉", "大佐", "巡査", "警部補", "弁護士", "記者", "アナ", "代表", "前首相", "元会長"),
 ]
+_FLOURISHES = (
+    "〜",
+    "〜♪",
+    "♪",
+    "！！",
+    "…",
+    "...",
+    "ｗ ",
+    "www ",
+    "(笑)",
+    " 😂",
+    "✨",
+    " 🙏",
+    "(´・ω・`)",
+    "(^^)",
+    "、",
+    " ",
+)
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ"))}
+_TO_LOWER_CASE = str.maketrans(ascii_uppercase, ascii_uppercase.lower())
 
 
 def patterned_names(patterns_file: Files, entries: Sequence[LexiconEntry], seed: int) -> dict[str, list[str]]:
@@ -43,7 +62,7 @@ def patterned_names(patterns_file: Files, entries: Sequence[LexiconEntry], seed:
             names[category].append(name)
     foods = sorted({name for name, key, bits in entries if key == "food" and bits == SenseSource.WRITTEN_USUAL})
     names["food"] = ["".join(chance.sample(foods, 2)) for _ in range(_DISHES)]
-    names["person"] = list(_people(entries, chance))
+    names["person"] = [*_people(entries, chance), *_lone_names(entries, chance)]
     return dict(names)
 
 
@@ -61,6 +80,13 @@ def _people(entries: Sequence[LexiconEntry], chance: random.Random) -> Iterator[
         yield surname + chance.choice(given_names)
 
 
+def _lone_names(entries: Sequence[LexiconEntry], chance: random.Random) -> Iterator[str]:
+    """Friends go by one name: a surname, a given name in hiragana, or a foreign one."""
+    for flag, script in (Flag.SURNAME, "[一-龥]{2}|[ァ-ヴー]{4,7}"), (Flag.GIVEN_NAME, "[ぁ-ん]{2,3}|[ァ-ヴー]{3,7}"):
+        names = sorted({name for name, key, bits in entries if not key and bits == flag and re.fullmatch(script, name)})
+        yield from chance.sample(names, min(len(names), _PEOPLE // 4))
+
+
 class Noise:
     """Changes to a sentence that add no name."""
 
@@ -69,20 +95,61 @@ class Noise:
         common = sorted({name for name, key, bits in entries if key == OTHER and bits == SenseSource.WRITTEN_USUAL})
         scripts = "[ァ-ヴー]{3,}", "[ァ-ヴー]{3,}", "[一-龥]{2}", "[A-Z]{2,3}"
         self._nouns = [[word for word in common if re.fullmatch(script, word)] for script in scripts]
+        self._lookalikes = sorted({name for name, key, bits in entries if key == OTHER and bits == SenseSource.LIST})
+        everyday = {name for name, key, bits in entries if not key and bits == Flag.EVERYDAY}
+        self._sites = sorted({name for name, key, _ in entries if key == "product" and name in everyday})
         self._readings = [row[11] for row in ipadic_rows(ipadic) if row[4] == "名詞" and len(row[11]) < 6]
 
     def add(self, sentence: Sentence) -> Sentence:
         changes = self._compound, self._reading, self._rank, self._cut_off
+        if sentence.scheme.marks_all:
+            casual = self._compound, self._jargon, self._lower_case, self._version, self._shared, self._flourish
+            return self._chance.choices(casual, (2, 3, 2, 3, 1, 2))[0](sentence)
         return self._chance.choices(changes, (3, 2, 2, 1))[0](sentence)
+
+    def _jargon(self, sentence: Sentence) -> Sentence:
+        """A word that looks like a name, in the place of a plain noun."""
+        free = _plain_nouns(sentence)
+        if not free or not self._lookalikes:
+            return sentence
+        return _replace(sentence, *self._chance.choice(free), self._chance.choice(self._lookalikes))
+
+    def _version(self, sentence: Sentence) -> Sentence:
+        """A version belongs to the name."""
+        text, labels, _ = sentence
+        ends = [
+            end for _, end, keys in labels if keys == ("product",) and re.match("[A-Za-z](?![ -~])", text[end - 1 :])
+        ]
+        if not ends:
+            return sentence
+        end, numbers = (
+            self._chance.choice(ends),
+            self._chance.choices(range(13), k=self._chance.choice((1, 1, 2, 2, 3))),
+        )
+        version = self._chance.choice(("", " ")) + ".".join(map(str, numbers))
+        longer = _replace(sentence, end, end, version)
+        return longer._replace(labels=[(s, e + len(version) * (e == end), keys) for s, e, keys in longer.labels])
+
+    def _shared(self, sentence: Sentence) -> Sentence:
+        """A page's title ends in the name of its site, which is another name than the one before it."""
+        if not self._sites:
+            return sentence
+        text = sentence.text.rstrip("。") + self._chance.choice((" - ", " - ", " | ", "｜", " / ", " :: "))
+        site = self._chance.choice(self._sites)
+        labels = [(s, min(e, len(sentence.text.rstrip("。"))), keys) for s, e, keys in sentence.labels]
+        return Sentence(text + site, [*labels, (len(text), len(text + site), ("product",))], sentence.scheme)
+
+    def _flourish(self, sentence: Sentence) -> Sentence:
+        """What follows a name in a post is no part of it."""
+        end = self._chance.choice([len(sentence.text), *(end for _, end, _ in sentence.labels)])
+        return _replace(sentence, end, end, self._chance.choice(_FLOURISHES))
+
+    def _lower_case(self, sentence: Sentence) -> Sentence:
+        return sentence._replace(text=sentence.text.translate(_TO_LOWER_CASE))
 
     def _compound(self, sentence: Sentence) -> Sentence:
         """Writers coin long compounds of common nouns all the time."""
-        free = [
-            noun.span()
-            for noun in _PLAIN_NOUN.finditer(sentence.text)
-            if all(end <= noun.start() or noun.end() <= start for start, end, _ in sentence.labels)
-        ]
-        if not free:
+        if not (free := _plain_nouns(sentence)):
             return sentence
         scripts = [
             self._chance.choice(self._nouns),
@@ -115,6 +182,14 @@ class Noise:
         return Sentence(
             sentence.text[:cut] + self._chance.choice(("…", "...", "... ", " […]")), labels, sentence.scheme
         )
+
+
+def _plain_nouns(sentence: Sentence) -> list[tuple[int, int]]:
+    return [
+        noun.span()
+        for noun in _PLAIN_NOUN.finditer(sentence.text)
+        if all(end <= noun.start() or noun.end() <= start for start, end, _ in sentence.labels)
+    ]
 
 
 def _replace(sentence: Sentence, start: int, end: int, text: str) -> Sentence:

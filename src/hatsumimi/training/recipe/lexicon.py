@@ -11,7 +11,7 @@ from hatsumimi.rules import default_rules
 from hatsumimi.tagging.dictionary import SenseDictionary, SenseSource
 from hatsumimi.tagging.fast.lexicon import HashedLexicon
 from hatsumimi.tagging.gazetteer import prefix_filter
-from hatsumimi.tagging.protocols import TYPES
+from hatsumimi.tagging.protocols import TERM, TYPES
 from hatsumimi.text.arrays import Bools1d, Bytes2d, Floats2d
 from hatsumimi.text.native import Array
 from hatsumimi.training.recipe.entries import Flag, LexiconEntry
@@ -49,8 +49,12 @@ def build_lexicon(*entries: Iterable[LexiconEntry]) -> DescribedLexicon:
     traits, kind_of_profile = np.unique(np.column_stack(columns), axis=0, return_inverse=True)
     prefixes = prefix_filter(list({name for name, _, _ in rows}), _PREFIX_BYTES)
     first_typed_kind = int(np.argmax(traits[:, 0]))
+    # Only a string that is first of all a name, and no common word, is reason enough to overrule MeCab.
+    is_name = sense_traits[:, :TERM].any(axis=1) & (
+        flags & (Flag.COMMON_WORD | Flag.EVERYDAY).value != Flag.COMMON_WORD
+    )
     lexicon = HashedLexicon(
-        SenseDictionary(wide.table, senses), prefixes, kind_of_profile.astype(np.int32), first_typed_kind
+        SenseDictionary(wide.table, senses), prefixes, kind_of_profile.astype(np.int32), first_typed_kind, is_name
     )
     is_common_noun = flags & (Flag.COMMON_WORD | Flag.PROPER).value == Flag.COMMON_WORD
     return DescribedLexicon(lexicon, traits.astype(np.float32), is_common_noun)

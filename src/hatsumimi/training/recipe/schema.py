@@ -51,7 +51,7 @@ class NameList(Section):
     """A row's kind is matched by how it begins, in the order given; "" matches any."""
 
     file: Files
-    format: Literal["table", "lines", "titles", "juman", "ipadic", "enamdict"] = "table"
+    format: Literal["table", "lines", "titles", "juman", "ipadic", "enamdict", "english"] = "table"
     """A table has a header, and a name and a kind in each row. Lines and titles have a name in the first column."""
     spelling: Literal["plain", "food", "drug", "company", "station"] = "plain"
     """How a table's row becomes the forms in which text uses it."""
@@ -113,6 +113,8 @@ class Recipe(Section):
     sentences: list[SentenceSet]
     spans: SpanSettings
     detector: DetectorData
+    least_term_score: float = 0.0
+    """`tag` leaves out a term that scores less."""
 
 
 class _Head(Struct):
