@@ -52,3 +52,11 @@ def test_a_refusal_names_the_entry_that_has_the_name(api, kb):
     ]
     assert [(it.status_code, it.json()["entry"]) for it in refusals] == [(409, 5), (409, 5), (422, 5)]
     assert kb.latest_edit() is None
+
+
+def test_likely_merges_are_the_names_inside_around_or_near_an_entrys_own(api, kb):
+    names = ["株式会社ギブリー", "ギブリー研究所の新型端末", "ギブリン", "株式会社ホシノ", "ラズベリーとブリーチーズ"]
+    entry, *_ = kb.add(Addition(name, "corporation") for name in names)
+    kb.correct("Zenilog", name="ギブリー")
+    alike = [other["name"] for other in api.get(f"entries/{entry}/alike").json()]
+    assert alike == ["ギブリー", "ギブリン", "ギブリー研究所の新型端末"]

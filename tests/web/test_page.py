@@ -114,7 +114,7 @@ def test_trends_try_it_and_export(url, visit, api):
     expect(page.locator(".tagged")).to_contain_text("🎡<i>")
     senses = api.post("classify", json={"text": text, "name": "ゼニログ", "explain": True}).json()["senses"]
     card = page.locator(".sense-cards .card", has=page.get_by_role("heading", name="ゼニログ"))
-    expect(card.locator(".senses li")).to_have_count(len(senses))
+    expect(card.locator(".senses li")).to_have_count(sum(sense["score"] >= 0.005 for sense in senses))
 
     page.keys("Escape 4")
     page.get_by_role("button", name="sudachi").click()

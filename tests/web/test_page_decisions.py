@@ -157,7 +157,7 @@ def test_a_decided_name_goes_back_to_review_and_a_search_finds_an_added_one(url,
     page.button("Review again").click()
     page.expect_toast("星環堂 is to be reviewed again")
     assert kb.entry("星環堂").status == "found"
-    page.get_by_role("button", name="Rejected").click()
+    page.button("Rejected").click()
     page.button("Look among all names").click()
     page.expect_chosen("星環堂")
 

@@ -73,6 +73,7 @@ def test_a_bad_address_gets_plain_words(url, visit):
         "nowhere": "No such page",
         "name/9999": "Not in the knowledge base",
         "trends?first=2026-02-30": "goes on without it: first=2026-02-30",
+        "export?target=word": "target=word",
         "topic": "Not in the knowledge base",
     }.items():
         page.goto(f"{url}#/{address}")

@@ -20,6 +20,7 @@ from hatsumimi.web.wire import Refusal, answer, blaming, body_of
 router = APIRouter(tags=["knowledge base"])
 
 _LONGEST_PART, _SHARED_CHARS, _FROM_EACH_SEARCH = 30, 3, 200
+_LEAST_LIKENESS = 60
 
 
 class AliasPage(Struct):
@@ -99,7 +100,11 @@ def alike_entries(id: int, service: Served, limit: Limit = 20) -> Response:
         by_reading = ratio(entry.reading, other.reading) if entry.reading and other.reading else 0
         return other in suggested, max(ratio(name, _bare(other)), by_reading), other.count
 
-    others = {other.id: other for other in found if other.id != entry.id and other.status != "rejected"}
+    def is_likely(other: Entry) -> bool:
+        is_suggested, closeness, _ = likeness(other)
+        return is_suggested or closeness >= _LEAST_LIKENESS or _bare(other) in name or name in _bare(other)
+
+    others = {it.id: it for it in found if it.id != entry.id and it.status != "rejected" and is_likely(it)}
     return answer(sorted(others.values(), key=likeness, reverse=True)[:limit])
 
 

@@ -31,7 +31,7 @@ export function go(address) {
 }
 
 export function remember({ page, id }, settings) {
-  const address = `#/${page}${id && `/${id}`}?${query(settings)}`.replace(/\?$/, "");
+  const address = `#/${page}${id && `/${id}`}?${query(Object.fromEntries(Object.entries(settings).sort()))}`.replace(/\?$/, "");
   if (places[page]?.address !== address) places[page] = { address, scroll: 0 };
   if (LISTS.includes(page)) sessionStorage.setItem("origin", page);
   if (!unwritten) setTimeout(writeAddress, WRITE_MS);

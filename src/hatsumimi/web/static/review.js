@@ -110,13 +110,13 @@ export function reviewer(page) {
     a: onCurrent(decide("accepted")), x: onCurrent(decide("rejected")), b: onCurrent(decide("found")),
     c: onCurrent(recategorise), e: onCurrent(fix(false)), r: onCurrent(fix(true)), m: onCurrent(merge), n: add,
   };
+  const putBack = () => button(t.putBack, keys.b, { key: "B", kind: "put-back" });
   const buttons = (entry, ...more) => h("div.actions", null,
-    button(t.accept, keys.a, { key: "A", kind: "accept", glyph: "accept" }),
-    button(t.reject, keys.x, { key: "X", kind: "reject", glyph: "reject" }),
+    entry.status === "accepted" ? putBack() : button(t.accept, keys.a, { key: "A", kind: "accept", glyph: "accept" }),
+    entry.status === "rejected" ? putBack() : button(t.reject, keys.x, { key: "X", kind: "reject", glyph: "reject" }),
     button(t.category, keys.c, { key: "C" }),
     button(t.fix, keys.e, { key: "E" }),
     button(t.merge, keys.m, { key: "M" }),
-    entry.status !== "found" && button(t.putBack, keys.b, { key: "B" }),
     more);
   return { keys, buttons, edit };
 }

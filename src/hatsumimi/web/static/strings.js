@@ -92,7 +92,7 @@ const en = {
   },
   try: {
     lead: "Paste Japanese text to see its names, and what else each could mean.", label: "Text to tag",
-    none: "No names in this text.", clues: "Deciding words", senses: "Candidate senses, from the context", context: "context alone",
+    none: "No names in this text.", clues: "Deciding words", senses: "Likely senses, from the context", context: "context alone",
     differs: "Tagging also weighs the kind of name that it found here, so it chose another sense.",
     cut: (most, all) => `Only the first ${most} of ${all} characters are tagged here; hatsumimi tag takes any length.`,
     firstOnly: (n) => `Senses are shown for the first ${n} names.`, sources: {},
@@ -247,7 +247,7 @@ const ja = {
       format: () => "この形式では表せないか、ほかの名前と区別できません",
     },
     consumers: {
-      mecab: "MeCab（IPADIC）", unidic: "MeCab（UniDic 2.1.2）", sudachi: "Sudachi 0.6・0.7", csv: "表計算ソフト",
+      mecab: "MeCab（IPADIC）", unidic: "MeCab（UniDic 2.1.2）", sudachi: "Sudachi 0.6・0.7", csv: "表計算ソフト", lindera: "Lindera（IPADIC）",
       kuromoji: "Elasticsearch・OpenSearch・Solr", synonyms: "検索エンジンの同義語フィルター", spacy: "spaCy の EntityRuler",
       opensearch: "OpenSearch・Elasticsearch のインデックス設定", openjtalk: "Open JTalk（音声合成）", ime: "Mozc・Google 日本語入力",
     },

@@ -21,7 +21,7 @@ const asEntry = (topic, evidence) => ({ name: topic.name, variants: topic.aliase
 function change({ count, previous, rising, emerged }) {
   const difference = count === previous ? "±0" : `${count > previous ? "+" : "−"}${number(Math.abs(count - previous))}`;
   const text = emerged && !previous ? t.trends.isNew : `${rising ? "▲" : ""}${difference}`;
-  return h(rising || emerged ? "small.rise.up" : "small.rise", { title: t.trends.before(number(previous)) }, text);
+  return h((rising || emerged) && count > previous ? "small.rise.up" : "small.rise", { title: t.trends.before(number(previous)) }, text);
 }
 
 /** Each period's steps, joined from its end until they fit a sparkline. */

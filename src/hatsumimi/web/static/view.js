@@ -11,7 +11,8 @@ const REST = 5;
 
 /**
  * `build(view)` gives the page: its `element`, `fetch(isRefresh)` and `draw(data, isRefresh)`, and optionally `keys`,
- * `shown()`, `undone(entries)` and `follow()`. The last two stand in for a load. A refresh keeps what is on show in use.
+ * `shown()`, `undone(entries)` in place of a load, and `follow()`, which is true if it has spared one.
+ * During a refresh, what is on show stays in use.
  */
 export class View {
   settings = {};
@@ -88,7 +89,7 @@ export class View {
     const hasChanged = this.#revision !== summary.revision;
     if (this.error) {
       if (hasChanged || ![404, 422].includes(this.error.status)) this.load();
-    } else if (this.page.follow) this.page.follow();
+    } else if (hasChanged && this.page.follow?.()) this.#revision = summary.revision;
     else if (hasChanged && Date.now() >= this.#restsUntil) this.load(true);
   }
 

@@ -65,5 +65,5 @@ export function apiPage() {
     h("header.intro", null, h("h1", null, t.api.title), h("p", null, t.api.lead)),
     h("div.toolbar", null, downloadButton("openapi.json", () => [SCHEMA, "openapi.json"])),
     content);
-  return { element, fetch: () => get(SCHEMA), draw: (schema) => fill(content, reference(schema)), follow() {} };
+  return { element, fetch: () => get(SCHEMA), draw: (schema) => fill(content, reference(schema)), follow: () => true };
 }

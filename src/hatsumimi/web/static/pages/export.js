@@ -1,7 +1,7 @@
 // Downloading a dictionary, with the lines that install it.
 
 import { downloadButton, get, query } from "../api.js";
-import { button, fill, h, select, toast } from "../dom.js";
+import { button, complain, fill, h, select, toast } from "../dom.js";
 import { FILTER_RULES, checkbox, filterControls, filtersIn, oneOf } from "../filters.js";
 import { number, t } from "../strings.js";
 
@@ -39,6 +39,10 @@ export function exportPage(view) {
 
   async function fetch(isRefresh) {
     offers ??= await get("export");
+    if (settings.target && settings.target !== chosen().target) {
+      complain(t.ignored(`target=${settings.target}`));
+      view.keep({ target: "" });
+    }
     if (!isRefresh) drawOffer();
     return get(`export/${chosen().target}/preview`, { ...options(), left_out_limit: mostLeftOut });
   }

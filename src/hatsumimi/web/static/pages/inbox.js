@@ -170,7 +170,13 @@ export function inboxPage(view) {
       fill(each, t.status[status], h("small", null, number(counts[status]))).ariaPressed = status === tab();
     }
     fill(arrivals, t.arrived(number(news))).hidden = news <= 0;
-    if (!hasMore && news !== 0 && !entries.length) view.load();
+  }
+
+  /** Rows stay as they are, and new names are offered. Only an empty list loads by itself. */
+  function follow() {
+    drawCounts();
+    drawFooter();
+    return entries.length > 0;
   }
 
   function changed(latest) {
@@ -214,11 +220,12 @@ export function inboxPage(view) {
   const filters = h("div.toolbar.filters", null, search,
     button(t.filters.title, () => filters.classList.toggle("open"), { kind: "quiet.opener" }),
     Object.values(others),
-    select(t.sort, Object.entries(t.sorts), settings.sort, (sort) => set({ sort })),
     matches);
-  filters.classList.toggle("open", ["sort", ...Object.keys(others)].some((key) => settings[key]));
+  filters.classList.toggle("open", Object.keys(others).some((key) => settings[key]));
   const element = h("section.inbox", null,
-    h("div.toolbar", null, h("div.segments", null, tabs), arrivals, h("span.spacer"),
+    h("div.toolbar", null, h("div.segments", null, tabs),
+      select(t.sort, Object.entries(t.sorts), settings.sort, (sort) => set({ sort })),
+      arrivals, h("span.spacer"),
       button(t.undo, () => undo(), { key: "U", kind: "quiet", glyph: "undo" }),
       button(t.add, review.keys.n, { key: "N", kind: "quiet" })),
     filters,
@@ -235,5 +242,5 @@ export function inboxPage(view) {
     ...review.keys, j: () => step(1), arrowdown: () => step(1), k: () => step(-1), arrowup: () => step(-1),
     enter: open, "/": () => (search.focus(), search.select()),
   };
-  return { element, fetch, draw, undone, keys, follow: () => (drawCounts(), drawFooter()), shown: () => settings.at && reveal() };
+  return { element, fetch, draw, undone, keys, follow, shown: () => settings.at && reveal() };
 }

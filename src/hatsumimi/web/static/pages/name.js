@@ -78,7 +78,7 @@ export function namePage(view) {
   const reload = () => view.load();
   const review = reviewer({
     current,
-    changed: (latest) => view.isOpen && latest.id === entry.id && draw([{ ...entry, ...latest }, questions]),
+    changed: (latest) => view.isOpen && latest.id === entry?.id && draw([{ ...entry, ...latest }, questions]),
     merged: (_, into) => view.isOpen && location.replace(`#/name/${into.id}`),
   });
   /** Once, however fast the keys come: the next question is not yet on show. */

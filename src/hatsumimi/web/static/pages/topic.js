@@ -41,7 +41,8 @@ export function topicPage(view) {
           h("p.chips", null, chip(topic.category), topic.aliases.map((name) => h("span.badge", { lang: "ja" }, name)))),
         h("div.actions", null, watchButton(watch), button(t.reject, reject, { key: "X", kind: "reject", glyph: "reject" }))),
       h("section.card.padded", null,
-        h("h2", null, `${period}: ${t.posts(number(topic.count))} `, h("small", null, t.trends.before(number(topic.previous)))),
+        h("h2", null, period),
+        h("p.muted", null, `${t.posts(number(topic.count))} · ${t.trends.before(number(topic.previous))}`),
         stepChart([{ label: topic.name, curve: topic.curve, hue: hueOf(topic.category) }], report)),
       parts.length > 0 && h("section.card.padded.profile", null, parts));
   }

@@ -5,7 +5,7 @@ import { chip, hueOf, labelOf } from "../categories.js";
 import { fill, h, onTyped } from "../dom.js";
 import { number, percent, t } from "../strings.js";
 
-const MOST_CHARS = 20_000, MOST_EXPLAINED = 30;
+const MOST_CHARS = 20_000, MOST_EXPLAINED = 30, LEAST_SENSE = 0.005;
 const SAMPLE = "ライオンが今期の決算を発表し、株価が上がった。\n家計簿アプリ「ゼニログ」を作った霧ヶ瀬透真さんは、週末に京都の星見浜ドリームパークを訪れた。";
 
 function marked(text, mentions, rejected, onpick) {
@@ -37,7 +37,7 @@ function senseCard(mention, { senses, clues }) {
       h("h3", { lang: "ja" }, mention.name), chip(mention.category), h("b.score", { title: t.score }, mention.score.toFixed(2))),
     mention.entity && mention.entity !== mention.name && h("p.muted", { lang: "ja" }, `= ${mention.entity}`),
     h("small", null, t.try.senses),
-    h("ol.senses", null, senses.map((sense) =>
+    h("ol.senses", null, senses.filter(({ score }) => score >= LEAST_SENSE).map((sense) =>
       h("li", { "--hue": hueOf(sense.category), "--share": sense.score, title: sources(sense) },
         h("span", null, labelOf(sense.category)), h("i"), h("small", null, percent(sense.score))))),
     !agrees && h("p.clues", null, h("small", null, t.try.differs)),
