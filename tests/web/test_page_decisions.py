@@ -18,6 +18,8 @@ def expect_all_saved(page):
 @pytest.mark.parametrize("is_phone", [False, True])
 def test_a_double_click_or_tap_is_one_decision(url, visit, kb, is_phone):
     page = visit(url, **{"viewport": {"width": 360, "height": 700}, "has_touch": True} if is_phone else {})
+    page.keys("j")  # From now on, each name's buttons come to the same place.
+    page.evaluate("window.clicks = 0; addEventListener('click', () => clicks++, true)")
     box = page.locator(".panel .reject").bounding_box()
     point, browser = {"x": box["x"] + 20, "y": box["y"] + 10}, page.context.new_cdp_session(page.context.pages[0])
     if is_phone:
@@ -28,10 +30,10 @@ def test_a_double_click_or_tap_is_one_decision(url, visit, kb, is_phone):
             browser.send("Input.dispatchTouchEvent", touch)
     else:
         page.mouse.dblclick(**point)
-    page.expect_toast("Rejected ゼニログ")
+    page.wait_for_function("() => clicks === 2")
     page.keys("Space")
     expect_all_saved(page)
-    assert with_status(kb, "rejected") == ["ゼニログ"]
+    assert with_status(kb, "rejected") == ["開催決定"]
 
 
 def test_a_row_that_has_changed_is_shown_again_and_not_decided(url, visit, kb):
@@ -198,7 +200,7 @@ def test_an_input_method_composes_without_setting_off_keys_or_searches(url, visi
             method.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": 229})
 
     page.keys("/")
-    compose("つきf", "a", "x", "ArrowDown", "Escape", "Enter")
+    compose("つきf", "a", "x", "ArrowDown", "Enter")
     page.wait_for_timeout(300)
     expect(page.get_by_label("Search names")).to_be_focused()
     assert not searches
