@@ -6,7 +6,7 @@ import hatsumimi
 from hatsumimi import KnowledgeBase
 from hatsumimi.categories import default_categories
 from hatsumimi.discovery.description import place_at
-from hatsumimi.discovery.kinds import category_of
+from hatsumimi.discovery.kinds import told_category
 from hatsumimi.kb import Filter
 
 QUIET = [f"{number}番の席が空いた。" for number in range(1500)]
@@ -41,7 +41,7 @@ COMPOUND = [
 def test_a_names_ending_and_its_posts_outweigh_the_vote(marked, voted, category):
     parts = [text.split("|") for text in marked]
     places = [place_at(before + name + after, len(before), len(before + name)) for before, name, after in parts]
-    assert category_of(parts[0][1], voted, None, places, default_categories()) == category
+    assert (told_category(parts[0][1], voted, None, places, default_categories()) or voted) == category
 
 
 def test_a_coinage_that_bursts_is_a_term_and_a_plain_compound_is_nothing():

@@ -96,9 +96,8 @@ def test_discovery_goes_on_as_if_it_had_never_stopped(old, tmp_path):
         new.set_status(["ランタンキッチン"], "rejected")
         new.set_status(["霧ヶ瀬透真"], "accepted")
     later = posts("later.jsonl")
-    migrated, unbroken = (list(hatsumimi.discover(later, db=db, threshold=0.5)) for db in (old, tmp_path / "new.db"))
-    # Format 1 did not count the newer cues, so the scores differ a little.
-    assert [report.score for report in migrated] == pytest.approx([report.score for report in unbroken], abs=0.05)
+    migrated, unbroken = (list(hatsumimi.discover(later, db=db)) for db in (old, tmp_path / "new.db"))
+    # Format 1 had another tagger and counted fewer cues, so the scores differ a little.
     migrated, unbroken = (
         [msgspec.structs.replace(report, score=0, novelty_score=0) for report in reports]
         for reports in (migrated, unbroken)

@@ -21,7 +21,7 @@ _BINDING = cues.NESTED, cues.GLUED_LEFT, cues.GLUED_RIGHT, cues.JOINED_LEFT, cue
 _FLOOR = 0.02
 _POSTS_OF_A_SHORT_SPELL, _POSTS_OF_A_MOMENT = 30, 100
 _SILENCE_BEFORE_EMERGING = 5
-_TELLING_ONCE = "quoted", "new", "launched", "named", "aged", "defined", "news", "tried", "explains"
+_TELLING_ONCE = "quoted", "new", "launched", "named", "aged", "alias", "defined", "news", "tried", "explains"
 
 
 class Cases(NamedTuple):

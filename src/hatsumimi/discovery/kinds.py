@@ -56,11 +56,13 @@ _LAST_NOUN = re.compile(r"[ァ-ー一-鿿]{2,20}\Z")
 _HONORIFIC = re.compile(r"氏|さん|くん|ちゃん|様|社長|選手|監督")
 
 
-def category_of(name: str, voted: str, hypernym: str | None, places: Sequence[Place], categories: Categories) -> str:
-    """What the name and its posts say outweighs the vote."""
+def told_category(
+    name: str, voted: str, hypernym: str | None, places: Sequence[Place], categories: Categories
+) -> str | None:
+    """What the name and its posts say, if anything. It outweighs the vote."""
     told = _by_hypernym(name, voted, hypernym, places, categories)
     guesses = _by_ending(name, voted), told if told != voted else None, _by_verb(places), _by_subject(voted, places)
-    return next((guess for guess in guesses if guess and guess in categories), voted)
+    return next((guess for guess in (*guesses, told) if guess and guess in categories), None)
 
 
 def category_of_term(voted: str, categories: Categories) -> str:

@@ -150,7 +150,7 @@ def _may_be_name(text: ReadBatch, uses: Array) -> Array:
         & ~np.isin(text.tokens.chars[text.tokens.start[np.stack([uses["first"], uses["stop"] - 1])]], _JOINERS).any(
             axis=0
         )
-        & ((text.tokens.chars[text.tokens.end[uses["stop"] - 1] - 1] != ord("氏")) | (uses["cues"] & cues.QUOTED > 0))
+        & (~shapes.end_in_a_trailer(text.tokens, uses["stop"]) | (uses["cues"] & cues.QUOTED > 0))
         & _have_paired_brackets(text, uses)
         & (tokens <= MOST_TOKENS)
         & (chars >= 2)

@@ -12,7 +12,7 @@ from hatsumimi.discovery.description import commonest_hypernym, describe, place_
 from hatsumimi.discovery.features import Cases
 from hatsumimi.discovery.feedback import Feedback, Grounds
 from hatsumimi.discovery.judge import Judgement
-from hatsumimi.discovery.kinds import category_of, category_of_term
+from hatsumimi.discovery.kinds import category_of_term, told_category
 from hatsumimi.discovery.post_log import Witnesses
 from hatsumimi.discovery.uses import NEW_SENSE
 from hatsumimi.records import REPORT_EVIDENCE_CHARS, Evidence, NewName, Post, novelty_of
@@ -40,7 +40,7 @@ class Report(NamedTuple):
     text: int
     """Which post of the batch brought it about."""
     is_told: bool
-    """The category is not the vote's."""
+    """The text gave the category."""
 
 
 class Reporter:
@@ -76,17 +76,16 @@ class Reporter:
         categories = self.leading(verdicts.cases.history).tolist()
         for row, (history, use) in enumerate(zip(*verdicts.cases, strict=True)):
             text = int(use["text"])
-            new_name = self._new_name(history, use, posts[text], categories[row], bool(is_term[row]))
+            new_name, is_told = self._new_name(history, use, posts[text], categories[row], bool(is_term[row]))
             new_name.score, new_name.novelty_score = float(verdicts.scores[row]), float(novelty[row])
             new_name.novelty = novelty_of(new_name.novelty_score)
             new_name.reasons = [name for name, holds in verdicts.signs.items() if holds[row]]
-            is_told = categories[row] >= 0 and new_name.category != self._model.categories.keys[categories[row]]
             kinds = [*filter(None, [new_name.hypernym]), fold(new_name.name)[-2:]]
             new_name.category = feedback.category(new_name.category, kinds)
             present = {name: value for name, value in zip(features, values[row], strict=True) if value}
             yield Report(new_name, Grounds(float(log_odds[row]), present, kinds), history, text, is_told)
 
-    def _new_name(self, history: Any, use: Any, post: Post, category: int, is_term: bool) -> NewName:
+    def _new_name(self, history: Any, use: Any, post: Post, category: int, is_term: bool) -> tuple[NewName, bool]:
         earlier = sorted(zip(*(history[field].tolist() for field in ("serials", "starts", "ends")), strict=True))
         witnesses = [(kept, start, end) for serial, start, end in earlier if (kept := self._log.get(serial))]
         witnesses.append((post, int(use["start"]), int(use["end"])))
@@ -100,8 +99,9 @@ class Reporter:
         else:
             key = self._model.categories.keys[category]
         categories, hypernym = self._model.categories, commonest_hypernym(places)
-        key = category_of_term(key, categories) if is_term else category_of(name, key, hypernym, places, categories)
-        return NewName(
+        told = category_of_term(key, categories) if is_term else told_category(name, key, hypernym, places, categories)
+        key = told or key
+        new_name = NewName(
             name=name,
             category=key,
             score=0.0,
@@ -115,6 +115,7 @@ class Reporter:
             hypernym=hypernym,
             **describe(name, places, key, guess=self._guess_readings)._asdict(),
         )
+        return new_name, told is not None
 
 
 def _first_seen(history: Any) -> datetime | None:

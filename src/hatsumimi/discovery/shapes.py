@@ -6,14 +6,14 @@ import numpy as np
 
 from hatsumimi.discovery import cues
 from hatsumimi.discovery import traits as t
-from hatsumimi.text.keys import name_keys
+from hatsumimi.text.characters import characters
+from hatsumimi.text.keys import name_keys, span_keys
 from hatsumimi.text.morphemes import AFTER_NEWLINE, AFTER_SPACE, JOINED, Morphemes
 from hatsumimi.text.native import Array
 
 _LINKS = [ord(letter) for letter in ".-_"]
-_TRAILERS = (
-    "氏 容疑者 被告 全線 全域 全土 周辺 付近 近郊 一帯 沖 内 管内 構内 上空 側 製 出身 在住 ら 等 など 向け 搭載 対応"
-)
+_TRAILERS_OF_PLACES = "全線 全域 全土 周辺 付近 近郊 一帯"
+_TRAILERS = f"{_TRAILERS_OF_PLACES} 氏 容疑者 被告 沖 内 管内 構内 上空 側 製 出身 在住 ら 等 など 向け 搭載 対応"
 _NATIONALITIES = "米 米国 英 英国 仏 独 中国 韓国 台湾 豪"
 _PLACE_POS = 46, 47
 # MeCab takes dotted katakana for one unknown word, so its parts have no part of speech of their own.
@@ -51,6 +51,13 @@ def trimmed(tokens: Morphemes, traits: Array, sides: cues.Sides, spans: Array) -
     is_foreign = is_bare & (stop - first > 1) & np.isin(tokens.key[first], _keys(_NATIONALITIES))
     is_foreign &= traits.take(first + 1, mode="clip") & t.UPPER > 0
     return np.column_stack([first + 2 * is_located + is_foreign, stop])
+
+
+def end_in_a_trailer(tokens: Morphemes, stop: Array) -> Array:
+    """For those that `trimmed` cannot mend, since MeCab cuts elsewhere: 蓮|舫氏, 九州|道全|線."""
+    end = tokens.end[stop - 1]
+    last_two = span_keys(tokens.chars, np.maximum(end - 2, 0), end, characters().folded)
+    return np.asarray((tokens.chars[end - 1] == ord("氏")) | np.isin(last_two, _keys(_TRAILERS_OF_PLACES)))
 
 
 @cache
