@@ -134,6 +134,13 @@ def invented(count, start=0):
     return [f"{kana[n % 16]}ルミ{kana[n // 16 % 16]}ノ{kana[n // 256 % 16]}ス" for n in range(start, start + count)]
 
 
+def test_one_rejection_silences_no_other_announcement(db):
+    feed(db, ANNOUNCEMENT)
+    with KnowledgeBase.open(db) as kb:
+        kb.set_status(["ゼニログ"], "rejected")
+    assert feed(db, "新アプリ『ポルミナ』を発表") == ["ポルミナ"]
+
+
 def test_decisions_teach_scores_and_categories(db, tmp_path):
     def score_and_category(path, frame):
         (report,) = hatsumimi.discover([frame.format("ゼニログ")], db=path, threshold=0)

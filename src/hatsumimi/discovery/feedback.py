@@ -10,7 +10,8 @@ import numpy as np
 from hatsumimi.discovery.features import Features
 from hatsumimi.text.native import Array
 
-_STIFFNESS = 4.0
+_STIFFNESS = 60.0
+"""High enough that one rejection does not silence all names like the rejected one."""
 _NEWTON_STEPS = 12
 _LATEST = 20_000
 
