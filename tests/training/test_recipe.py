@@ -135,7 +135,7 @@ def test_every_part_is_built_and_an_edit_redoes_only_what_follows_from_it(run, r
 
     assert rebuilt(Build.parts) == []
     (tmp_path / "marked/2.txt").write_text("{朝凪|corporation}が上場した。\n", "utf-8")
-    assert rebuilt(lambda build: build.examples.result) == ["sentences", "examples"]
+    assert rebuilt(lambda build: build.examples.result) == ["sentences", "plain", "examples"]
     (tmp_path / "senses.tsv").write_text("そば|パン\tfood\n", "utf-8")
     assert rebuilt(lambda build: build.lexicon.result) == ["entries", "patterns", "lexicon"]
 
