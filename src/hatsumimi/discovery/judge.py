@@ -22,8 +22,6 @@ _IF_ANNOUNCED, _IF_INTRODUCED, _IF_PLAIN, _IF_OLD = 1, 2, 3, 5
 _IF_REPEATED, _POSTS_IF_REPEATED = 2, 5
 _MORE_FOR_A_NEW_SENSE, _AGREEMENT = 2, 0.75
 _POSTS_OF_A_MOMENT, _POSTS_OF_A_LONG_WHILE = 100, 500
-_DOUBT_OF_A_NAME = 0.8
-"""In log-odds. The score of a name has learnt from no terms, and takes many a quoted one for a name."""
 _HOURS_OF_A_BURST = 7 * 24
 _NEVER_IN_A_TERM = t.PAUSE | t.BRACKET | t.SEPARATOR | t.LEGAL | t.HONOUR
 
@@ -70,7 +68,7 @@ class DefaultJudge:
         # One writer's phrase is no coinage, however it is introduced.
         term = np.where(may_be_terms(cases) & (cases.history["witnesses"] >= _IF_PLAIN), term, -np.inf)
         either = np.logaddexp(np.logaddexp(name, term), name + term)
-        return Judgement(features, either, sigmoid(emerging), term > np.maximum(name - _DOUBT_OF_A_NAME, 0))
+        return Judgement(features, either, sigmoid(emerging), term > name)
 
     def signs(self, cases: Cases) -> dict[str, Array]:
         """The reasons that a report gives."""

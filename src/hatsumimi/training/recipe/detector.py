@@ -32,10 +32,8 @@ from hatsumimi.training.recipe.schema import DetectorData
 _HIDDEN_SHARE = 0.3
 _STIFFNESS = 60.0
 """How firmly a written starting weight holds against the labels."""
-_BY_SCRIPT = Weights(np.array(["bias", "shape/latin", "shape/mixed"]), np.array([0.35, -0.9, -1.1]))
+_BY_SCRIPT = Weights(np.array(["bias", "shape/latin", "shape/mixed"]), np.array([0.35, -0.9, -0.9]))
 """A lower bar for names in kanji and kana, and a higher one for Latin letters. The measured streams set it."""
-_SCARCITY_OF_TERMS = 0.4
-"""In log-odds: the build streams have no labelled coinages, so those are rarer in training than in a stream."""
 _SURFEIT_OF_NEWS = 0.35
 """In log-odds: how much likelier a name is to be new in training. The measured streams' calibration set it."""
 
@@ -52,7 +50,7 @@ def default_parts(cases: LabelledCases, prior: Files) -> dict[str, Weights]:
     name = fitted(starts["name"], names, names.labels != NOT)
     name = name._replace(values=name.values + _BY_SCRIPT.over(name.names.tolist()))
     offsets = strangeness(phrases.examples.matrix @ name.over(phrases.examples.names))
-    term = fitted(starts["term"], phrases, phrases.labels == TERM, offsets - _SCARCITY_OF_TERMS)
+    term = fitted(starts["term"], phrases, phrases.labels == TERM, offsets)
     return {
         NAME_PART: name,
         TERM_PART: term,
