@@ -37,7 +37,8 @@ def accuracy(setting: Setting) -> None:
             figures = _ours_and_ginza(setting, "classify", setting.data(f"gold/{gold}.jsonl.gz"), "macro")
             yield f"`classify`, `{gold}`, macro", *figures, "", target
         ours, ginza, regex = _discovery(setting)
-        yield "`discover`, `ai-news`, F1", ours, ginza, f"{regex:.3f} (regular expressions)", "above both"
+        job = "`discover --names-only`, `ai-news`, F1 with old names left out"
+        yield job, ours, ginza, f"{regex:.3f} (regular expressions)", "above both"
 
     shown = ([f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row] for row in rows())
     print_table(["Accuracy", "hatsumimi", "GiNZA", "Baseline", "Target"], shown)
@@ -62,7 +63,7 @@ def _discovery(setting: Setting) -> Iterator[float | str]:
     tagged = setting.ginza and setting.ginza_stream
     score_of = Benchmark(setting.shared, setting.scratch, ()).score_of
     for command in (
-        (*HATSUMIMI, "discover", stream, "--no-builtin", "--known", known, "--format", "jsonl"),
+        (*HATSUMIMI, "discover", stream, "--names-only", "--no-builtin", "--known", known, "--format", "jsonl"),
         tagged and (setting.ginza, setting.tool("ginza_peer"), "discover", tagged, known),
         (sys.executable, setting.tool("regex_baseline"), stream, known),
     ):

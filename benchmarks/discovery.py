@@ -116,7 +116,10 @@ class Benchmark:
         ]
         scores, is_new = np.array(pairs).T
         bands = [(low, high, (low <= scores) & (scores < high + (high == 1))) for low, high in pairwise(_BANDS)]
-        rows = [[f"{a} to {b}", int(rows.sum()), scores[rows].mean(), is_new[rows].mean()] for a, b, rows in bands]
+        rows = [
+            [f"{a} to {b}", int(rows.sum()), *(values[rows].mean().round(2) for values in (scores, is_new))]
+            for a, b, rows in bands
+        ]
         print_table(["Novelty score", "Names", "Mean score", "Labelled new"], rows)
 
     def scripts(self) -> None:
