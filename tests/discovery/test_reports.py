@@ -6,6 +6,8 @@ import pytest
 
 import hatsumimi
 from hatsumimi import HatsumimiError
+from hatsumimi.discovery.vocabulary import Vocabulary
+from hatsumimi.text.keys import name_keys
 
 ANNOUNCEMENT = "新アプリ『ゼニログ』を発表"
 PLAYER = ["霧ヶ瀬透真四段が初勝利を挙げた。", "将棋の霧ヶ瀬透真さんに話を聞いた。", "決勝には霧ヶ瀬透真四段が進んだ。"]
@@ -206,3 +208,9 @@ def test_a_name_deep_in_a_long_post_is_in_its_evidence():
 def test_bad_input_names_its_cure(posts, options, message):
     with pytest.raises(HatsumimiError, match=message):
         found(*posts, **options)
+
+
+def test_without_the_built_in_names_a_word_that_is_only_listed_is_not_ordinary():
+    keys, vocabulary = name_keys(["シュクメルリ", "会議"]), Vocabulary(hatsumimi.load())
+    assert vocabulary.are_ordinary(keys, builtin=True).tolist() == [True, True]
+    assert vocabulary.are_ordinary(keys, builtin=False).tolist() == [False, True]

@@ -91,7 +91,7 @@ class Observer:
         rows, codes = rows[kept], codes[kept]
         is_bare_run = (rows >= len(spans) - len(runs)) & (uses["cues"] & (cues.ALIAS | cues.DEFINED) == 0)
         uses["flags"] = PROPOSED | NEW_SENSE * new_sense[kept] | NEEDS_BURST * is_bare_run
-        uses["flags"] |= ORDINARY * self._vocabulary.are_ordinary(uses["key"])
+        uses["flags"] |= ORDINARY * self._vocabulary.are_ordinary(uses["key"], builtin=self._known.builtin)
         uses["strength"] = np.minimum(strengths[kept], 1)
         for flag, piece in pieces.items():
             uses["flags"][np.isin(codes, span_codes(*piece.T))] |= flag

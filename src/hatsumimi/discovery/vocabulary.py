@@ -45,10 +45,11 @@ class Vocabulary:
         kinds[long[self._are_compounds(tokens.chars, tokens.start[long], tokens.end[long], parts=3)]] = COMMON
         return kinds
 
-    def are_ordinary(self, keys: Array) -> Array:
-        """Whether each whole string is a common word or phrase."""
-        kinds = self._of_profile[self._lexicon.get(keys)]
-        return np.asarray((kinds == COMMON) | (kinds == UNHEARD) & (self._ordinary.get(keys) > 0))
+    def are_ordinary(self, keys: Array, *, builtin: bool) -> Array:
+        """Whether each whole string is a common word or phrase. Without `builtin`, being listed is not enough."""
+        kinds, is_frequent = self._of_profile[self._lexicon.get(keys)], self._ordinary.get(keys) > 0
+        is_word = builtin | is_frequent | (self._words.get(keys) > 0)
+        return np.asarray((kinds == COMMON) & is_word | (kinds == UNHEARD) & is_frequent)
 
     def of_keys(self, keys: Array, is_proper: Array | np.bool_ = np.False_) -> Array:
         kinds, words = self._of_profile[self._lexicon.get(keys)], self._words.get(keys)
