@@ -227,3 +227,9 @@ def test_any_steps_lose_no_report_and_leave_counts_true(tmp_path_factory, found,
 def test_another_version_is_not_the_entity(kb, text, is_it):
     kb.add([Addition("ZN-5", "product")])
     assert any(mention.entity for mention in hatsumimi.load(db=kb.path).tag(text)) is is_it
+
+
+def test_a_reported_name_with_invisible_characters_is_linked_like_any_other(kb, found, checkpoint_of):
+    kb.commit(checkpoint_of(found("株式会社ゼニラン", "corporation", count=5), found("ゼ\ufeffニラン", "corporation")))
+    kb.link()
+    assert kb.entry("ゼニラン").name == "株式会社ゼニラン"

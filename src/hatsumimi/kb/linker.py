@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from hatsumimi.kb import aliases
 from hatsumimi.kb.database import GIVEN, meta, set_meta, to_json
 from hatsumimi.kb.edits import Edit
-from hatsumimi.kb.spellings import checked_name, owner_of, storable
+from hatsumimi.kb.spellings import checked_name, is_a_name, owner_of, storable
 from hatsumimi.kb.survey import Survey
 from hatsumimi.names import SURE, Grouping, Thing, ThingLink, group, link, reading_of
 from hatsumimi.names.neighbours import likenesses
@@ -150,7 +150,7 @@ def _join(
         at = found.main if found.alias in reached else found.alias
         reached |= {other for other in places if max(at, other) < len(names) and names[other].head == names[at].head}
         reached.add(at)
-        name = checked_name(things[at].name)
+        name = _spelling_of(things[at])
         edit.link(head, name)
         edit.note_alias(head, name, "linked", _grounds(found, things[at]))
 
@@ -161,7 +161,12 @@ def _suggest(sql: sqlite3.Connection, edit: Edit, things: Sequence[Thing], found
     query = "SELECT 1 FROM aliases WHERE entry = ? AND key = ?"
     is_asked = other_owner and sql.execute(query, (other_owner.head, fold(thing.name))).fetchone()
     if owner and not is_asked and not sql.execute(query, (owner.head, fold(other.name))).fetchone():
-        edit.note_alias(owner.head, checked_name(other.name), "suggested", _grounds(found, other))
+        edit.note_alias(owner.head, _spelling_of(other), "suggested", _grounds(found, other))
+
+
+def _spelling_of(thing: Thing) -> str:
+    """A reported name stands as its post wrote it, even with characters that a person may not give."""
+    return checked_name(thing.name) if is_a_name(thing.name) else thing.name
 
 
 def _grounds(found: ThingLink, alias: Thing) -> tuple[str, float, Sequence[int]]:
