@@ -232,4 +232,4 @@ def test_another_version_is_not_the_entity(kb, text, is_it):
 def test_a_reported_name_with_invisible_characters_is_linked_like_any_other(kb, found, checkpoint_of):
     kb.commit(checkpoint_of(found("株式会社ゼニラン", "corporation", count=5), found("ゼ\ufeffニラン", "corporation")))
     kb.link()
-    assert kb.entry("ゼニラン").name == "株式会社ゼニラン"
+    assert kb.entry("ゼニラン").id == kb.entry("株式会社ゼニラン").id
